@@ -2,7 +2,7 @@
 # release that it was built for, and older AVR back ends miscompile.
 set(KARAT_LLVM_MAJOR 22)
 string(CONCAT advice "On Debian, install it with:\n"
-  "  apt install clang-22 llvm-22-dev llvm-22-tools\n"
+  "  apt install clang-22 llvm-22-dev llvm-22-tools libclang-22-dev\n"
   "Elsewhere, set LLVM_DIR to the folder of its LLVMConfig.cmake.")
 
 find_package(LLVM CONFIG QUIET HINTS /usr/lib/llvm-${KARAT_LLVM_MAJOR})
@@ -16,4 +16,7 @@ elseif(NOT LLVM_VERSION_MAJOR EQUAL KARAT_LLVM_MAJOR)
 elseif(NOT "AVR" IN_LIST LLVM_TARGETS_TO_BUILD OR NOT TARGET LLVM)
   message(FATAL_ERROR "Karat needs an LLVM ${KARAT_LLVM_MAJOR} with the AVR "
     "target and the shared libLLVM. ${advice}")
+elseif(NOT EXISTS ${LLVM_INCLUDE_DIR}/clang/Sema/Sema.h)
+  message(FATAL_ERROR "The headers of clang ${KARAT_LLVM_MAJOR} were not found "
+    "in ${LLVM_INCLUDE_DIR}. ${advice}")
 endif()

@@ -14,7 +14,7 @@ FORBIDDEN = {
     ("Lower", "Search"): "the compiler never searches",
     ("Lower", "Simulate"): "the plugin must load without simavr",
 }
-KNOW_IR = {"Recognize", "Evaluate", "Lower"}
+KNOW_IR = {"Recognize", "Evaluate", "Lower", "CodeGen", "Dialect"}
 
 
 def declared_uses(lib: Path) -> dict[str, list[str]]:
@@ -44,7 +44,7 @@ def faults(root: Path) -> Iterator[str]:
         for path in sorted((root / "lib" / name).iterdir()):
             for header in re.findall(r'^#include "(.*/.*)"', path.read_text(), re.MULTILINE):
                 owner = header.split("/")[0]
-                if owner != "llvm" and owner not in reach[name]:
+                if owner not in ("llvm", "clang") and owner not in reach[name]:
                     yield f"{path.relative_to(root)} includes {header}, but {name} does not use {owner}"
                 if header.startswith("llvm/IR/") and name not in KNOW_IR:
                     yield f"{path.relative_to(root)} includes {header}, but {name} must not know LLVM IR"

@@ -11,6 +11,8 @@
 using namespace karat;
 using namespace llvm;
 
+constexpr unsigned ReachOfRcall = 8192, ReachOfZ = 65536;
+
 static const Target *findTarget(const Triple &AVR) {
   std::string Unused;
   if (const Target *Registered = TargetRegistry::lookupTarget(AVR, Unused))
@@ -85,7 +87,7 @@ static void findMemories(StringRef Name, Device &D) {
     D.FlashBytes = 1024 * kilobytesInName(Name);
     D.RAMBytes = D.FlashBytes / 8;
   } else if (!D.Processor.HasCall) {
-    D.FlashBytes = 8192; // All that `rcall` reaches.
+    D.FlashBytes = ReachOfRcall;
   }
 }
 
@@ -104,5 +106,15 @@ Expected<Device> Device::find(StringRef Name) {
   else if (Info->checkFeatures("+xmega"))
     D.Processor.Family = CoreFamily::XMega;
   findMemories(Name, D);
+  // LLVM gives each family the instructions of its largest member.
+  if (D.FlashBytes && D.FlashBytes <= ReachOfRcall)
+    D.Processor.HasCall = false;
+  D.HasFarFlash = Info->checkFeatures("+elpm") &&
+                  (!D.FlashBytes || D.FlashBytes > ReachOfZ);
+  D.HasFarRAM = is_contained(
+      split("avrxmega5 avrxmega7 atxmega64a1 atxmega64a1u atxmega128a1 "
+            "atxmega128a1u atxmega128a4u",
+            ' '),
+      Name);
   return D;
 }

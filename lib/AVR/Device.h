@@ -15,6 +15,10 @@ struct Device {
   Core Processor;
   /// It has `mul` and `movw`, which every kernel needs.
   bool HasMultiplier = false;
+  /// It has RAMPZ, which extends an address in flash beyond 64 KB.
+  bool HasFarFlash = false;
+  /// It has RAMPD, RAMPX and RAMPY too, for external RAM beyond 64 KB.
+  bool HasFarRAM = false;
   /// Upper bounds on its flash and its internal RAM; 0 where none is known.
   unsigned FlashBytes = 0, RAMBytes = 0;
 

@@ -5,7 +5,6 @@
 #include "Lower/Pass.h"
 #include "Catalog/Catalog.h"
 #include "Lower/Annotations.h"
-#include "Lower/BackEnd.h"
 #include "Lower/Expand.h"
 #include "Lower/Halves.h"
 #include "Lower/HeaderCalls.h"
@@ -59,7 +58,6 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
     Expected<Device> Target = Pool.deviceOf(F);
     std::string Unfit = Target ? "" : toString(Target.takeError());
     if (Unfit.empty()) {
-      markForRepair(F);
       FAM.invalidate(F, PreservedAnalyses::none());
       expandIndices(F, FAM);
       joinHalves(F);

@@ -5,7 +5,7 @@
 // chooser pick; then emits the picks.
 
 #include "Lower/Scalar.h"
-#include "Lower/BackEnd.h"
+#include "CodeGen/Marks.h"
 #include "Lower/Chooser.h"
 #include "Lower/Expand.h"
 #include "Lower/FactorTable.h"
@@ -223,6 +223,16 @@ void ScalarLowering::requestFactors(const Formula &F, Candidate &C) {
             Tables[F.Root->getFunction()].request(*N, Place->bytes(), *F.Root));
 }
 
+/// The frame of a function with scalar kernels is full of their operands, and
+/// so are the frames of its callers.
+static void markForSliding(Function &F) {
+  F.addFnAttr(SlideFrameAttribute);
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallBase>(U);
+        Call && !Call->getFunction()->hasOptNone())
+      Call->getFunction()->addFnAttr(SlideFrameAttribute);
+}
+
 void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
   const Formula &F = Site.What;
   // The register allocator of -O0 can run out if it has to load operands from a
@@ -231,7 +241,7 @@ void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
   if (F.Root->getFunction()->hasOptNone())
     F.Root->getParent()->splitBasicBlock(F.Root);
   if (Pool.maySlideFrame(*F.Root->getFunction()))
-    markForTuning(*F.Root->getFunction());
+    markForSliding(*F.Root->getFunction());
   IRBuilder<> B(F.Root);
   B.SetCurrentDebugLocation(F.Multiply->getDebugLoc());
   Value *Sum = nullptr;

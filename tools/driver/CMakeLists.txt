@@ -10,6 +10,7 @@ set(support ${PROJECT_BINARY_DIR}/lib/karat)
 configure_file(avr.cfg.in ${support}/avr.cfg @ONLY)
 configure_file(karat.cfg ${support}/karat.cfg COPYONLY)
 configure_file(avr-ld ${support}/avr-ld COPYONLY)
+configure_file(karat_predefined.h ${support}/include/karat_predefined.h COPYONLY)
 # A folder of its own: PREFIX/include may hold the host's C library.
 foreach(header karat.h karat_uint.h)
   configure_file(${PROJECT_SOURCE_DIR}/include/${header}

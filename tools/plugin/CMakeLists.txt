@@ -1,4 +1,4 @@
-add_library(Karat MODULE Plugin.cpp)
+add_library(Karat MODULE HostVersion.cpp Plugin.cpp)
 set_target_properties(Karat PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_compile_definitions(Karat PRIVATE KARAT_VERSION="${PROJECT_VERSION}")

@@ -3,11 +3,12 @@
 // The entry point of Karat.so: its options, and its places in the pipeline.
 
 #include "Catalog/AlgorithmOption.h"
+#include "CodeGen/BackEnd.h"
 #include "Evaluate/Regions.h"
-#include "Lower/BackEnd.h"
 #include "Lower/Pass.h"
 #include "Recognize/Products.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
@@ -36,10 +37,30 @@ static cl::opt<std::string>
     MCU("karat-mcu", cl::value_desc("device"),
         cl::desc("The device of functions that have no target-cpu attribute"));
 
+namespace {
+/// Takes the names of the passes, and lists them if it meets another.
+struct PassNameParser : cl::parser<std::string> {
+  using parser::parser;
+  bool parse(cl::Option &O, StringRef, StringRef Name, std::string &Value) {
+    Value = Name;
+    return !is_contained(backEndPassNames(), Name) &&
+           O.error("there is no '" + Name + "'; the choices are " +
+                   join(backEndPassNames(), ", "));
+  }
+};
+} // namespace
+
+static cl::list<std::string, bool, PassNameParser>
+    Disabled("karat-disable", cl::CommaSeparated, cl::value_desc("names"),
+             cl::desc("Leave out these passes, to find the one at fault"));
+
 static RegisterTargetPassConfigCallback BackEndPasses(
-    [](TargetMachine &Target, PassManagerBase &, TargetPassConfig *Config) {
-      addBackEndPasses(Target, *Config);
+    [](TargetMachine &Target, PassManagerBase &PM, TargetPassConfig *Config) {
+      addBackEndPasses(
+          Target, PM, *Config,
+          SmallVector<StringRef>(Disabled.begin(), Disabled.end()));
     });
+[[maybe_unused]] static const bool HasPasses = (registerBackEndPasses(), true);
 
 static KaratPass makePass(unsigned SizeLevel, bool SlideFrames) {
   PassOptions Options;
@@ -64,8 +85,8 @@ static void registerPasses(PassBuilder &PB) {
   PB.registerOptimizerLastEPCallback([](ModulePassManager &PM,
                                         OptimizationLevel Level,
                                         ThinOrFullLTOPhase Phase) {
-    // A debugger finds variables from Y, so -O0 and -Og keep it still. The
-    // linker generates code without the plugin.
+    // A debugger finds variables from Y, so -O0 and -Og keep it still. So
+    // does -flto.
     PM.addPass(
         makePass(Level.getSizeLevel(), Level.getSpeedupLevel() > 1 &&
                                            Phase == ThinOrFullLTOPhase::None));

@@ -1,12 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// `ldd` and `std` reach a window of 64 bytes above Y. For each access beyond
+// it, the back end saves SREG in r0, moves Y there and back, and restores SREG.
+// That costs six cycles, and destroys a product that is still in r0.
+//
+// This moves Y only when the next access lies outside the window, at a place
+// where the flags are dead if there is one. Y is back at the bottom of the
+// frame between blocks, at calls, and wherever else it is used.
+//
+// It rewrites the blocks in which r0 would be destroyed, and in functions that
+// ask for it also those that become faster.
 
-#include "Lower/FrameWindow.h"
+#include "CodeGen/MachineNames.h"
+#include "CodeGen/Marks.h"
+#include "CodeGen/Passes.h"
 
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace karat;
 using namespace llvm;
+using Op = MachineOp;
 
 constexpr int WindowBytes = 64, MaxWordImmediate = 63, StatusPort = 0x3f;
 
@@ -53,12 +67,12 @@ class FrameWindow {
 public:
   FrameWindow(MachineFunction &MF, const MachineNames &Names)
       : MF(MF), Names(Names), TRI(MF.getSubtarget().getRegisterInfo()),
-        Y(Names.reg("R29R28")), R0(Names.reg("R0")), Flags(Names.reg("SREG")),
-        SP(Names.reg("SP")) {}
+        Y(Names.reg(MachineReg::R29R28)), R0(Names.reg(MachineReg::R0)),
+        Flags(Names.reg(MachineReg::SREG)), SP(Names.reg(MachineReg::SP)) {}
   void run(bool Tune);
 
 private:
-  bool isStatusTransfer(const MachineInstr &I, StringRef Name) const;
+  bool isStatusTransfer(const MachineInstr &I, Op Name) const;
   std::optional<int> distanceMoved(const MachineInstr &I) const;
   Step stepFor(MachineInstr &I, int Moved) const;
   std::optional<Step> stepInDetour(ArrayRef<MachineInstr *> Code) const;
@@ -77,8 +91,7 @@ private:
 
 } // namespace
 
-bool FrameWindow::isStatusTransfer(const MachineInstr &I,
-                                   StringRef Name) const {
+bool FrameWindow::isStatusTransfer(const MachineInstr &I, Op Name) const {
   return Names.is(I, {Name}) &&
          any_of(I.explicit_operands(), [](const MachineOperand &O) {
            return O.isImm() && O.getImm() == StatusPort;
@@ -86,18 +99,18 @@ bool FrameWindow::isStatusTransfer(const MachineInstr &I,
 }
 
 std::optional<int> FrameWindow::distanceMoved(const MachineInstr &I) const {
-  if (!Names.is(I, {"ADIWRdK", "SBIWRdK", "SUBIWRdK"}) ||
+  if (!Names.is(I, {Op::ADIWRdK, Op::SBIWRdK, Op::SUBIWRdK}) ||
       I.getOperand(0).getReg() != Y || !I.getOperand(2).isImm())
     return std::nullopt;
   int Amount = int(I.getOperand(2).getImm());
-  return Names.is(I, {"ADIWRdK"}) ? Amount : -Amount;
+  return Names.is(I, {Op::ADIWRdK}) ? Amount : -Amount;
 }
 
 /// \p I runs while the back end has Y \p Moved bytes up the frame.
 Step FrameWindow::stepFor(MachineInstr &I, int Moved) const {
   Step S{&I, std::nullopt, nullptr, 0, {}};
-  bool Pair = Names.is(I, {"LDDWRdPtrQ", "LDDWRdYQ", "STDWPtrQRr"});
-  if (Pair || Names.is(I, {"LDDRdPtrQ", "STDPtrQRr"})) {
+  bool Pair = Names.is(I, {Op::LDDWRdPtrQ, Op::LDDWRdYQ, Op::STDWPtrQRr});
+  if (Pair || Names.is(I, {Op::LDDRdPtrQ, Op::STDPtrQRr})) {
     unsigned Base = I.getNumExplicitDefs();
     Register Data = I.getOperand(Base ? 0 : 2).getReg();
     if (I.getOperand(Base).getReg() == Y && I.getOperand(Base + 1).isImm() &&
@@ -124,9 +137,9 @@ Step FrameWindow::stepFor(MachineInstr &I, int Moved) const {
 /// Matches `in r0, SREG`, a move of Y, an access, the move back, and `out`.
 std::optional<Step>
 FrameWindow::stepInDetour(ArrayRef<MachineInstr *> Code) const {
-  if (Code.size() < 5 || !isStatusTransfer(*Code[0], "INRdA") ||
+  if (Code.size() < 5 || !isStatusTransfer(*Code[0], Op::INRdA) ||
       Code[0]->getOperand(0).getReg() != R0 ||
-      !isStatusTransfer(*Code[4], "OUTARr"))
+      !isStatusTransfer(*Code[4], Op::OUTARr))
     return std::nullopt;
   std::optional<int> There = distanceMoved(*Code[1]);
   if (!There || distanceMoved(*Code[3]) != -*There)
@@ -162,7 +175,7 @@ unsigned FrameWindow::liveBefore(const MachineInstr &I, unsigned Live) const {
       Live |= Bit;
   }
   // These can read the flags without saying so.
-  if (isStatusTransfer(I, "INRdA") ||
+  if (isStatusTransfer(I, Op::INRdA) ||
       (I.isInlineAsm() && I.hasUnmodeledSideEffects()))
     Live |= FlagsLive;
   return Live;
@@ -229,34 +242,34 @@ static std::pair<std::vector<Move>, unsigned> planMoves(const Steps &All) {
 void FrameWindow::emitMove(MachineBasicBlock &Block, const Step &Next,
                            int Distance) const {
   MachineBasicBlock::iterator At = Next.I ? Next.I : Block.end();
-  auto Emit = [&](StringRef Name) {
+  auto Emit = [&](Op Name) {
     return BuildMI(Block, At, Block.findDebugLoc(At), Names.instr(Name));
   };
   bool SaveFlags = Next.LiveBefore & FlagsLive;
   bool SaveR0 = SaveFlags && (Next.LiveBefore & R0Live);
   if (SaveR0)
-    Emit("PUSHRr").addReg(R0);
+    Emit(Op::PUSHRr).addReg(R0);
   if (SaveFlags)
-    Emit("INRdA")
+    Emit(Op::INRdA)
         .addDef(R0)
         .addImm(StatusPort)
         .addReg(Flags, RegState::Implicit);
   bool Up = Distance > 0 && Distance <= MaxWordImmediate;
   bool Down = Distance < 0 && -Distance <= MaxWordImmediate;
-  Emit(Up     ? "ADIWRdK"
-       : Down ? "SBIWRdK"
-              : "SUBIWRdK")
+  Emit(Up     ? Op::ADIWRdK
+       : Down ? Op::SBIWRdK
+              : Op::SUBIWRdK)
       .addDef(Y)
       .addReg(Y)
       .addImm(Up ? Distance : -Distance)
       ->addRegisterDead(Flags, TRI);
   if (SaveFlags)
-    Emit("OUTARr")
+    Emit(Op::OUTARr)
         .addImm(StatusPort)
         .addReg(R0)
         .addDef(Flags, RegState::Implicit);
   if (SaveR0)
-    Emit("POPRd").addDef(R0);
+    Emit(Op::POPRd).addDef(R0);
 }
 
 void FrameWindow::rewrite(MachineBasicBlock &Block, const Steps &All,
@@ -299,7 +312,7 @@ void FrameWindow::run(bool Tune) {
   }
 }
 
-void karat::slideFrameWindow(MachineFunction &MF, const MachineNames &Names,
-                             bool Tune) {
-  FrameWindow(MF, Names).run(Tune);
+void karat::slideFrameWindow(MachineFunction &MF, const BackEnd &AVR) {
+  FrameWindow(MF, AVR.Names)
+      .run(MF.getFunction().hasFnAttribute(SlideFrameAttribute));
 }

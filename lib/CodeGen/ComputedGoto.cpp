@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The back end writes the address of a label in bytes, and jumps to it as an
+// address in words. This numbers the labels of each function that has a
+// computed `goto`, and makes the jump a switch on that number.
+
+#include "CodeGen/Passes.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+using namespace karat;
+using namespace llvm;
+
+using LabelNumbers = DenseMap<BasicBlock *, ConstantInt *>;
+
+/// From 1, so that no label is a null pointer.
+static LabelNumbers numberLabels(Function &F) {
+  LabelNumbers Numbers;
+  for (BasicBlock &Block : F)
+    if (BlockAddress *Address = BlockAddress::lookup(&Block)) {
+      ConstantInt *Number = ConstantInt::get(Type::getInt16Ty(F.getContext()),
+                                             Numbers.size() + 1);
+      Numbers[&Block] = Number;
+      Address->replaceAllUsesWith(
+          ConstantExpr::getIntToPtr(Number, Address->getType()));
+      Address->destroyConstant();
+    }
+  return Numbers;
+}
+
+static void expand(IndirectBrInst &Jump, const LabelNumbers &Numbers) {
+  Function &F = *Jump.getFunction();
+  BasicBlock *Nowhere = BasicBlock::Create(F.getContext(), "", &F);
+  IRBuilder<>(Nowhere).CreateUnreachable();
+  IRBuilder<> B(&Jump);
+  SwitchInst *Switch = B.CreateSwitch(
+      B.CreatePtrToInt(Jump.getAddress(), B.getInt16Ty()), Nowhere);
+  SmallPtrSet<BasicBlock *, 8> Seen;
+  for (BasicBlock *To : Jump.successors())
+    if (Numbers.contains(To) && Seen.insert(To).second)
+      Switch->addCase(Numbers.lookup(To), To);
+    else
+      To->removePredecessor(Jump.getParent(), /*KeepOneInputPHIs=*/true);
+  Jump.eraseFromParent();
+}
+
+void karat::expandComputedGotos(Module &M, const BackEnd &) {
+  for (Function &F : M) {
+    SmallVector<IndirectBrInst *> Jumps = instructionsOf<IndirectBrInst>(F);
+    if (Jumps.empty())
+      continue;
+    LabelNumbers Numbers = numberLabels(F);
+    for (IndirectBrInst *Jump : Jumps)
+      expand(*Jump, Numbers);
+  }
+}

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What earlier stages leave in the IR for the passes in the back end. It has to
+// be in the IR, since under -flto those passes run in the linker.
+
+#ifndef KARAT_CODEGEN_MARKS_H
+#define KARAT_CODEGEN_MARKS_H
+
+namespace karat {
+
+/// A function attribute: move Y wherever that makes frame accesses faster.
+constexpr const char *SlideFrameAttribute = "karat-tune";
+
+/// A function attribute: the function is naked, and control leaves it at its
+/// end wherever the IR returns.
+constexpr const char *FallsThroughAttribute = "karat-falls-through";
+
+/// A module flag: the program links with avr-libc and libgcc.
+constexpr const char *AVRLibcFlag = "karat-avr-libc";
+
+/// A module flag: `double` is the same type as `float`.
+constexpr const char *ShortDoubleFlag = "karat-short-double";
+
+/// Where PROGMEM and `__flash` data go.
+constexpr const char *FlashSection = ".progmem.data";
+
+} // namespace karat
+
+#endif // KARAT_CODEGEN_MARKS_H

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What a program written for avr-gcc expects of the language, and clang lacks.
+//
+// The first part changes how clang reads the source. The second runs on the IR
+// exactly as clang wrote it, before any optimization.
+
+#ifndef KARAT_DIALECT_DIALECT_H
+#define KARAT_DIALECT_DIALECT_H
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+} // namespace clang
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace karat {
+
+/// Makes clang know `progmem` and avr-gcc's other attributes. Call it once.
+void registerAttributes();
+/// Puts the variables whose type says `progmem` into flash.
+std::unique_ptr<clang::ASTConsumer> placeProgmemTypes();
+/// Lets a naked function hold C.
+std::unique_ptr<clang::ASTConsumer> allowCInNaked(clang::CompilerInstance &CI);
+/// Refuses the structs that passStructsWhole cannot tell from their fields.
+std::unique_ptr<clang::ASTConsumer> refuseAmbiguousStructs();
+
+/// Lets control reach the end of each naked function.
+void finishNakedFunctions(llvm::Module &M);
+/// Passes structs in the registers that avr-gcc uses for them.
+void passStructsWhole(llvm::Module &M);
+
+} // namespace karat
+
+#endif // KARAT_DIALECT_DIALECT_H

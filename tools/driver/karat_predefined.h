@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ *
+ * The macros that avr-gcc predefines and clang does not. avr-libc and most
+ * libraries choose their code by them. karat-cc reads this before each file. */
+
+#pragma clang system_header
+
+#define __WITH_AVRLIBC__ 1
+
+/* The core. */
+
+#if defined __AVR_ATxmega128A1__ || defined __AVR_ATxmega128A1U__ ||           \
+    defined __AVR_ATxmega128A4U__ || __AVR_ARCH__ == 107
+#undef __AVR_2_BYTE_PC__
+#define __AVR_3_BYTE_PC__ 1
+#define __AVR_HAVE_EIJMP_EICALL__ 1
+#endif
+
+#if defined __AVR_ATA5795__ || defined __AVR_ATmega808__ ||                    \
+    defined __AVR_ATmega809__ || defined __AVR_ATtiny202__ ||                  \
+    defined __AVR_ATtiny204__ || defined __AVR_ATtiny212__ ||                  \
+    defined __AVR_ATtiny214__ || defined __AVR_ATtiny402__ ||                  \
+    defined __AVR_ATtiny404__ || defined __AVR_ATtiny406__ ||                  \
+    defined __AVR_ATtiny412__ || defined __AVR_ATtiny414__ ||                  \
+    defined __AVR_ATtiny416__ || defined __AVR_ATtiny417__ ||                  \
+    defined __AVR_ATtiny804__ || defined __AVR_ATtiny806__ ||                  \
+    defined __AVR_ATtiny807__ || defined __AVR_ATtiny814__ ||                  \
+    defined __AVR_ATtiny816__ || defined __AVR_ATtiny817__
+#undef __AVR_HAVE_JMP_CALL__
+#endif
+
+#if __AVR_ARCH__ == 102 || __AVR_ARCH__ == 103
+#undef __AVR_HAVE_ELPM__
+#undef __AVR_HAVE_ELPMX__
+#endif
+
+#if __AVR_ARCH__ > 100
+#define __AVR_XMEGA__ 1
+#endif
+#ifdef __AVR_HAVE_MUL__
+#define __AVR_ENHANCED__ 1
+#endif
+#ifdef __AVR_HAVE_JMP_CALL__
+#define __AVR_MEGA__ 1
+#endif
+#if defined __AVR_HAVE_ELPM__
+#define __AVR_HAVE_RAMPZ__ 1
+#endif
+#if __AVR_ARCH__ == 105 || __AVR_ARCH__ == 107
+#define __AVR_HAVE_RAMPD__ 1
+#define __AVR_HAVE_RAMPX__ 1
+#define __AVR_HAVE_RAMPY__ 1
+#endif
+
+#if __AVR_ARCH__ >= 100
+#define __AVR_SFR_OFFSET__ 0x0
+#else
+#define __AVR_SFR_OFFSET__ 0x20
+#endif
+
+#if defined __AVR_AT90S2313__ || defined __AVR_AT90S2323__ ||                  \
+    defined __AVR_AT90S2333__ || defined __AVR_AT90S2343__ ||                  \
+    defined __AVR_AT90S4433__ || defined __AVR_ATtiny13__ ||                   \
+    defined __AVR_ATtiny13A__ || defined __AVR_ATtiny22__ ||                   \
+    defined __AVR_ATtiny2313__ || defined __AVR_ATtiny2313A__ ||               \
+    defined __AVR_ATtiny24__ || defined __AVR_ATtiny24A__ ||                   \
+    defined __AVR_ATtiny25__ || defined __AVR_ATtiny26__ ||                    \
+    defined __AVR_ATtiny261__ || defined __AVR_ATtiny261A__
+#define __AVR_HAVE_8BIT_SP__ 1
+#define __AVR_SP8__ 1
+#else
+#define __AVR_HAVE_16BIT_SP__ 1
+#define __AVR_HAVE_SPH__ 1
+#endif
+
+/* The built-in functions. The first is declared by Dialect.so. */
+
+#define __BUILTIN_AVR_DELAY_CYCLES 1
+#define __BUILTIN_AVR_NOP 1
+#define __BUILTIN_AVR_SEI 1
+#define __BUILTIN_AVR_CLI 1
+#define __BUILTIN_AVR_SLEEP 1
+#define __BUILTIN_AVR_WDR 1
+#define __BUILTIN_AVR_SWAP 1
+
+#define __karat_instruction(text)                                              \
+  __extension__({ __asm__ __volatile__(text : : : "memory"); })
+#define __builtin_avr_nop() __karat_instruction("nop")
+#define __builtin_avr_sei() __karat_instruction("sei")
+#define __builtin_avr_cli() __karat_instruction("cli")
+#define __builtin_avr_sleep() __karat_instruction("sleep")
+#define __builtin_avr_wdr() __karat_instruction("wdr")
+#define __builtin_avr_swap(x) __builtin_rotateleft8(x, 4)
