@@ -22,8 +22,12 @@ template <> struct enable_if<true> {
 };
 
 /* Has a type for the built-in integers alone: the one that they promote to. */
-template <class T, typename enable_if<!__is_class(T)>::type = 0>
-using promoted = decltype(T() << 0);
+template <class T, bool IsClass = __is_class(T), class = int>
+struct promoted {};
+template <class T>
+struct promoted<T, false, decltype(static_cast<int>(T() << 0))> {
+  typedef decltype(T() << 0) type;
+};
 
 } // namespace detail
 
@@ -39,7 +43,8 @@ public:
   uint() = default;
 
   /* A negative value wraps. */
-  template <class T, class Promoted = detail::promoted<T>> uint(T value) {
+  template <class T, class Promoted = typename detail::promoted<T>::type>
+  uint(T value) {
     Promoted rest = value;
     for (size_t i = 0; i < size; i++) {
       bytes[i] = static_cast<uint8_t>(rest);
@@ -65,7 +70,8 @@ public:
   }
 
   /* The lowest bytes. */
-  template <class T, class = detail::promoted<T>> explicit operator T() const {
+  template <class T, class = typename detail::promoted<T>::type>
+  explicit operator T() const {
     unsigned long long low = 0;
     for (size_t i = sizeof(T) < size ? sizeof(T) : size; i-- > 0;)
       low = low << 8 | bytes[i];
@@ -224,7 +230,8 @@ template <unsigned Bits> uint<2 * Bits> sqr_wide(const uint<Bits> &a) {
 /* Costs as much as a product of two of the wider factor. */
 template <unsigned A, unsigned B, typename detail::enable_if<A != B>::type = 0>
 uint<A + B> mul_wide(const uint<A> &a, const uint<B> &b) {
-  return uint<A + B>(mul_wide<(A > B ? A : B)>(a, b));
+  typedef uint<(A > B ? A : B)> wider;
+  return uint<A + B>(mul_wide(wider(a), wider(b)));
 }
 
 template <unsigned Bits> void cswap(uint<Bits> &a, uint<Bits> &b, bool swap) {

@@ -154,12 +154,14 @@ static bool parseRegister(StringRef Text, uint8_t &Reg) {
          Reg < NumRegs && (Text.size() == 1 || Text.front() != '0');
 }
 
-/// As in an assembler, a leading zero means octal.
+/// As in an assembler, a leading zero means octal. No assembler knows "0o".
 static bool parseNumber(StringRef Text, int32_t &Value) {
-  return !Text.trim().getAsInteger(0, Value);
+  return !Text.contains_insensitive('o') && !Text.trim().getAsInteger(0, Value);
 }
 
-static bool parsePointer(StringRef Text, Instr &I) {
+/// `ldd` and `std` must have a displacement, and `ld` and `st` must not. GNU as
+/// reads `ldd r24, Z+` as `ldd r24, Z+0`, with no increment.
+static bool parsePointer(StringRef Text, bool Displaced, Instr &I) {
   bool IsLoad = I.Op == Opcode::Ld;
   bool Decrements = Text.consume_front("-");
   Text = Text.ltrim();
@@ -172,17 +174,19 @@ static bool parsePointer(StringRef Text, Instr &I) {
   if (Decrements)
     I.Op = IsLoad ? Opcode::LdDec : Opcode::StDec;
   if (Text.empty())
-    return true;
+    return !Displaced;
   if (Decrements || !Text.consume_front("+"))
     return false;
-  if (!Text.empty())
+  if (Displaced)
     return I.Rr != RegX && parseNumber(Text, I.Imm);
   I.Op = IsLoad ? Opcode::LdInc : Opcode::StInc;
-  return true;
+  return Text.empty();
 }
 
-static bool parseOperands(ArrayRef<StringRef> Ops, ParsedInstr &P) {
+static bool parseOperands(StringRef Name, ArrayRef<StringRef> Ops,
+                          ParsedInstr &P) {
   Instr &I = P.I;
+  bool Displaced = Name == "ldd" || Name == "std";
   bool Two = Ops.size() == 2;
   switch (operandForm(I.Op)) {
   case OperandForm::None:
@@ -197,9 +201,11 @@ static bool parseOperands(ArrayRef<StringRef> Ops, ParsedInstr &P) {
   case OperandForm::PortOut:
     return Two && parseNumber(Ops[0], I.Imm) && parseRegister(Ops[1], I.Rd);
   case OperandForm::Load:
-    return Two && parseRegister(Ops[0], I.Rd) && parsePointer(Ops[1], I);
+    return Two && parseRegister(Ops[0], I.Rd) &&
+           parsePointer(Ops[1], Displaced, I);
   case OperandForm::Store:
-    return Two && parsePointer(Ops[0], I) && parseRegister(Ops[1], I.Rd);
+    return Two && parsePointer(Ops[0], Displaced, I) &&
+           parseRegister(Ops[1], I.Rd);
   case OperandForm::Label:
   case OperandForm::Callee:
     P.Symbol = Ops.size() == 1 ? Ops[0] : "";
@@ -231,7 +237,7 @@ Expected<ParsedInstr> karat::parseInstr(StringRef Text) {
     return createStringError("'" + StringRef(Name).take_front(24) +
                              "' is not an instruction that kernels may use");
   ParsedInstr P{{Op.value_or(Opcode::Nop)}, ""};
-  if (!Op || Text.ends_with(",") || !parseOperands(Ops, P))
+  if (!Op || Text.ends_with(",") || !parseOperands(Name, Ops, P))
     return createStringError("cannot read the operands of '" + Name + "'");
   return P;
 }

@@ -135,11 +135,13 @@ static void splitOperands(AsmStatement &S, const DataLayout &DL) {
 }
 
 /// For avr-gcc a constant address under "p" is an immediate, as in
-/// pgm_get_far_address. LLVM would load it into a register.
+/// pgm_get_far_address. clang turns "p" into "r", so only a use such as
+/// `hi8(%1)` shows what was meant.
 static void keepAddressesConstant(AsmStatement &S) {
   bool Changed = false;
-  for (AsmOperand &O : S.Operands)
-    if (O.Code == "p" && isa_and_present<Constant>(O.Argument)) {
+  for (auto [Index, O] : enumerate(S.Operands))
+    if (O.Code == "r" && isa_and_present<Constant>(O.Argument) &&
+        StringRef(S.Text).contains("8($" + utostr(Index) + ")")) {
       O.Code = "i";
       Changed = true;
     }

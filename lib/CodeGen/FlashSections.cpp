@@ -12,7 +12,6 @@ using namespace karat;
 using namespace llvm;
 
 void karat::separateFlashData(Module &M, const BackEnd &AVR) {
-  constexpr unsigned FlashAddressSpace = 1;
   if (!AVR.Target.getDataSections())
     return;
   for (GlobalVariable &G : M.globals()) {

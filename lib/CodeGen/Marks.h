@@ -23,6 +23,7 @@ constexpr const char *ShortDoubleFlag = "karat-short-double";
 
 /// Where PROGMEM and `__flash` data go.
 constexpr const char *FlashSection = ".progmem.data";
+constexpr unsigned FlashAddressSpace = 1;
 
 } // namespace karat
 

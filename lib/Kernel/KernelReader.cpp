@@ -60,13 +60,8 @@ static bool isNumeral(StringRef Name) {
 
 static bool isSymbol(StringRef Name) {
   auto Allowed = [](char C) { return isAlnum(C) || C == '_' || C == '.'; };
-  // The preprocessor would replace one of its own macros.
-  auto IsMacro = [](StringRef Word) {
-    return Word == "AVR" || Word.starts_with("__AVR") ||
-           (Word.starts_with("__") && Word.ends_with("__"));
-  };
   return !Name.empty() && Name != "." && !isDigit(Name[0]) &&
-         all_of(Name, Allowed) && none_of(split(Name, '.'), IsMacro);
+         all_of(Name, Allowed) && none_of(split(Name, '.'), isPredefined);
 }
 
 static std::string packed(StringRef Text) {

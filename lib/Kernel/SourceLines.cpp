@@ -11,7 +11,33 @@ Error karat::errorAt(StringRef FileName, unsigned Line, const Twine &Message) {
   return createStringError(FileName + ":" + Twine(Line) + ": " + Message);
 }
 
-/// The preprocessor does not know `;` comments, and would take a `/*` in one as
+bool karat::isPredefined(StringRef Word) {
+  constexpr StringLiteral Prefixes =
+      "__AVR __ATOMIC_ __BUILTIN_ __CLANG_ __FLASH __FPCLASS_ __GCC_ __GXX_ "
+      "__INT __MEMORY_SCOPE_ __MEMX __OPENCL_ __PRAGMA_ __STDC_ __UINT __WITH_ "
+      "__builtin_ __building_ __flash __has_ __is_ __karat_instruction";
+  return Word == "AVR" || Word == "_Pragma" ||
+         (Word.starts_with("__") && Word.ends_with("__")) ||
+         any_of(split(Prefixes, ' '),
+                [&](StringRef Prefix) { return Word.starts_with(Prefix); });
+}
+
+/// The preprocessor does not know `;` comments, and expands the macros in them.
+/// _Pragma then ends the line, so that the rest of the comment becomes code.
+/// The arguments of any other macro can swallow the following lines.
+static std::optional<StringRef> findMacroCall(StringRef Comment) {
+  auto InWord = [](char C) { return isAlnum(C) || C == '_'; };
+  while (!(Comment = Comment.drop_until(InWord)).empty()) {
+    StringRef Word = Comment.take_while(InWord);
+    Comment = Comment.drop_front(Word.size()).ltrim();
+    bool MayCall = Comment.starts_with("(") || Comment.starts_with("/*");
+    if (Word == "_Pragma" || (MayCall && Word != "AVR" && isPredefined(Word)))
+      return Word;
+  }
+  return std::nullopt;
+}
+
+/// The preprocessor would also take a `/*` in one as
 /// the start of a comment that hides the following lines.
 static bool opensBlockComment(StringRef Comment) {
   size_t Last = Comment.rfind("/*");
@@ -56,6 +82,10 @@ Expected<std::vector<SourceLine>> karat::splitSource(StringRef Text,
     }
     if (opensBlockComment(Comment))
       return Refuse("a '/*' in this comment would hide the following lines");
+    if (std::optional<StringRef> Macro = findMacroCall(Comment))
+      return errorAt(FileName, Number,
+                     "the preprocessor would expand '" + Macro->take_front(40) +
+                         "' in this comment; use a '//' comment instead");
     // A comment over several lines makes one line of them.
     if (InBlock)
       continue;

@@ -25,6 +25,9 @@ struct SourceLine {
 llvm::Error errorAt(llvm::StringRef FileName, unsigned Line,
                     const llvm::Twine &Message);
 
+/// Whether the preprocessor of avr-gcc or clang gives \p Word a meaning.
+bool isPredefined(llvm::StringRef Word);
+
 /// Leaves out empty lines. Refuses text in which the tools could see other
 /// lines than a reader does.
 llvm::Expected<std::vector<SourceLine>> splitSource(llvm::StringRef Text,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/Expand.h"
-#include "Lower/Remarks.h"
 #include "Recognize/Reciprocal.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -126,7 +125,8 @@ static bool isWorthExpanding(const Instruction &Division, Goal Aim) {
   return Aim == Goal::Speed || Bits <= (Aim == Goal::Size ? 16 : 8);
 }
 
-static void expandBlock(BasicBlock &Block, Goal Aim) {
+static void expandBlock(BasicBlock &Block, Goal Aim,
+                        SmallVectorImpl<Instruction *> &Left) {
   // A division and its remainder share the quotient.
   std::map<std::tuple<Value *, Value *, bool>, Quotient> Quotients;
   SmallVector<WithOverflowInst *> Checked;
@@ -145,7 +145,7 @@ static void expandBlock(BasicBlock &Block, Goal Aim) {
     if (Divisor.isZero() || (Signed ? Divisor.abs() : Divisor).isPowerOf2())
       continue;
     if (!isWorthExpanding(I, Aim)) {
-      remarkMissed(I, "division by a constant", "libgcc's loop is smaller");
+      Left.push_back(&I);
       continue;
     }
     IRBuilder<> B(&I);
@@ -164,7 +164,9 @@ static void expandBlock(BasicBlock &Block, Goal Aim) {
     expandChecked(*I);
 }
 
-void karat::expandIntoProducts(Function &F, Goal Aim) {
+SmallVector<Instruction *> karat::expandIntoProducts(Function &F, Goal Aim) {
+  SmallVector<Instruction *> Left;
   for (BasicBlock &Block : F)
-    expandBlock(Block, Aim);
+    expandBlock(Block, Aim, Left);
+  return Left;
 }

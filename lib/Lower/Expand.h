@@ -10,6 +10,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace karat {
@@ -18,7 +19,10 @@ namespace karat {
 /// could be slower than the division was, so it needs a kernel.
 constexpr llvm::StringLiteral ReciprocalMark = "karat.reciprocal";
 
-void expandIntoProducts(llvm::Function &F, Goal Aim);
+/// Returns the divisions by a constant that stay, because libgcc's loop is
+/// smaller than a kernel.
+llvm::SmallVector<llvm::Instruction *> expandIntoProducts(llvm::Function &F,
+                                                          Goal Aim);
 
 } // namespace karat
 

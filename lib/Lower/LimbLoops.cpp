@@ -345,7 +345,8 @@ void FunctionLowering::lower() {
 }
 
 void karat::lowerLimbProducts(Module &M, FunctionAnalysisManager &FAM,
-                              KernelPool &Pool) {
+                              KernelPool &Pool,
+                              function_ref<void()> RequestOthers) {
   // Helpers come last: their callers cannot be traced through kernels.
   Glance Looks;
   auto CallsHelper = [&](const Instruction &I) {
@@ -363,7 +364,7 @@ void karat::lowerLimbProducts(Module &M, FunctionAnalysisManager &FAM,
   if (Callers.empty() && Others.empty())
     return;
   // The first kernel that is asked for settles all that were requested.
-  requestHeaderKernels(M, Pool);
+  RequestOthers();
   for (FunctionLowering &Each : concat<FunctionLowering>(Callers, Others))
     Each.lower();
 }

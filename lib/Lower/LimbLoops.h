@@ -11,8 +11,11 @@ namespace karat {
 
 /// Products of up to 64 by 64 bits become plain multiplications, so this runs
 /// before those are lowered.
+/// Calls \p RequestOthers before it takes any kernel, so that all kernels of
+/// the module are chosen together.
 void lowerLimbProducts(llvm::Module &M, llvm::FunctionAnalysisManager &FAM,
-                       KernelPool &Pool);
+                       KernelPool &Pool,
+                       llvm::function_ref<void()> RequestOthers);
 
 } // namespace karat
 

@@ -20,6 +20,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace karat;
@@ -44,6 +45,39 @@ static unsigned frequency(const Instruction &I, const LoopInfo &Loops) {
   return ByDepth[std::min(2U, Loops.getLoopDepth(I.getParent()))];
 }
 
+static bool mayHaveProducts(const Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
+         !isHeaderFallback(F);
+}
+
+/// Brings out the products that other operations hide. Returns the divisions by
+/// a constant that stay.
+static SmallVector<Instruction *>
+prepare(Function &F, FunctionAnalysisManager &FAM, Goal Aim) {
+  FAM.invalidate(F, PreservedAnalyses::none());
+  expandIndices(F, FAM);
+  joinHalves(F);
+  SmallVector<Instruction *> Divisions = expandIntoProducts(F, Aim);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  return Divisions;
+}
+
+/// Requests the kernels of the wide products in \p F, and leaves it unchanged.
+static void foreseeWideProducts(Function &F, FunctionAnalysisManager &FAM,
+                                KernelPool &Pool) {
+  if (!mayHaveProducts(F) || errorToBool(Pool.deviceOf(F).takeError()))
+    return;
+  ValueToValueMapTy Values;
+  Function &Copy = *CloneFunction(&F, Values);
+  prepare(Copy, FAM, Pool.aimOf(F));
+  for (const Formula &Each : recognizeProducts(Copy, FAM).Formulas)
+    if (!Each.isScalar())
+      requestWideKernel(
+          Each, findMemoryAccesses(Each, FAM.getResult<AAManager>(Copy)), Pool);
+  FAM.clear(Copy, Copy.getName());
+  Copy.eraseFromParent();
+}
+
 static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
                           KernelPool &Pool) {
   // Rewriting waits until everything is analysed, and deleting until everything
@@ -52,18 +86,14 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
   std::vector<std::pair<Formula, MemoryAccesses>> Wides;
   SmallVector<WeakTrackingVH> Dead;
   for (Function &F : M) {
-    if (F.isDeclaration() || F.hasFnAttribute(Attribute::Naked) ||
-        isHeaderFallback(F))
+    if (!mayHaveProducts(F))
       continue;
     Expected<Device> Target = Pool.deviceOf(F);
     std::string Unfit = Target ? "" : toString(Target.takeError());
-    if (Unfit.empty()) {
-      FAM.invalidate(F, PreservedAnalyses::none());
-      expandIndices(F, FAM);
-      joinHalves(F);
-      expandIntoProducts(F, Pool.aimOf(F));
-    }
-    FAM.invalidate(F, PreservedAnalyses::none());
+    if (Unfit.empty())
+      for (Instruction *Division : prepare(F, FAM, Pool.aimOf(F)))
+        remarkMissed(*Division, "division by a constant",
+                     "libgcc's loop is smaller");
 
     Recognized Found = recognizeProducts(F, FAM);
     for (const Refusal &R : Found.Refusals)
@@ -110,7 +140,11 @@ PreservedAnalyses KaratPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
   applyAnnotations(M);
   KernelPool Pool(M, Options, UserPlans ? &*UserPlans : nullptr);
-  lowerLimbProducts(M, FAM, Pool);
+  lowerLimbProducts(M, FAM, Pool, /*RequestOthers=*/[&] {
+    requestHeaderKernels(M, Pool);
+    for (Function *F : to_vector(make_pointer_range(M)))
+      foreseeWideProducts(*F, FAM, Pool);
+  });
   lowerProducts(M, FAM, Pool);
   FAM.clear();
   lowerHeaderCalls(M, Pool);

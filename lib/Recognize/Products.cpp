@@ -102,6 +102,9 @@ private:
 StringRef Recognizer::reasonToLeave(Instruction &Multiply) {
   if (!Multiply.getType()->isIntegerTy())
     return "it multiplies vectors";
+  // Far beyond any kernel, and the analyses below take quadratic time.
+  if (Multiply.getType()->getIntegerBitWidth() > 65536)
+    return "its type has more than 65536 bits";
   for (Value *V : Multiply.operands())
     if (auto *C = dyn_cast<ConstantInt>(V))
       if (C->isZero() || C->getValue().isPowerOf2() ||

@@ -59,8 +59,13 @@ Error Executor::step(State &S) {
     return createStringError("only half of the stack pointer has been written");
   unsigned Time = cycles(I, Spec.Target);
   S.Cycles += Time;
-  S.CyclesWithoutInterrupts =
-      S.Status.InterruptsOff ? S.CyclesWithoutInterrupts + Time : 0;
+  // An interrupt is taken only after the instruction that follows the one that
+  // enables it, so that one must leave it enabled.
+  bool MayDisable =
+      I.Op == Opcode::Cli || (I.Op == Opcode::Out && I.Imm == PortSREG);
+  bool Waiting =
+      S.Status.InterruptsOff || (S.CyclesWithoutInterrupts && MayDisable);
+  S.CyclesWithoutInterrupts = Waiting ? S.CyclesWithoutInterrupts + Time : 0;
   if (S.CyclesWithoutInterrupts >= MaxInterruptDelay)
     return createStringError("interrupts stay off for more than %u cycles",
                              MaxInterruptDelay);
@@ -226,7 +231,7 @@ Error Executor::branch(const Instr &I, State &S) {
     bool IsSkip = operandForm(I.Op) != OperandForm::Label;
     unsigned Extra = IsSkip ? sizeInBytes(K.Code[Target - 1]) / 2 : 1;
     Path.Cycles += Extra;
-    Path.CyclesWithoutInterrupts += Extra;
+    Path.CyclesWithoutInterrupts += Path.Status.InterruptsOff ? Extra : 0;
     Path.Next = Target;
   };
   NodeId Condition = takenCondition(I, S, Nodes);

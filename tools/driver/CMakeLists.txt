@@ -8,8 +8,9 @@ endforeach()
 
 set(support ${PROJECT_BINARY_DIR}/lib/karat)
 configure_file(avr.cfg.in ${support}/avr.cfg @ONLY)
-configure_file(karat.cfg ${support}/karat.cfg COPYONLY)
-configure_file(avr-ld ${support}/avr-ld COPYONLY)
+foreach(file karat.cfg compile avr-as avr-ld)
+  configure_file(${file} ${support}/${file} COPYONLY)
+endforeach()
 configure_file(karat_predefined.h ${support}/include/karat_predefined.h COPYONLY)
 # A folder of its own: PREFIX/include may hold the host's C library.
 foreach(header karat.h karat_uint.h)

@@ -43,7 +43,7 @@
 #ifdef __AVR_HAVE_JMP_CALL__
 #define __AVR_MEGA__ 1
 #endif
-#if defined __AVR_HAVE_ELPM__
+#ifdef __AVR_HAVE_ELPM__
 #define __AVR_HAVE_RAMPZ__ 1
 #endif
 #if __AVR_ARCH__ == 105 || __AVR_ARCH__ == 107
@@ -91,3 +91,11 @@
 #define __builtin_avr_sleep() __karat_instruction("sleep")
 #define __builtin_avr_wdr() __karat_instruction("wdr")
 #define __builtin_avr_swap(x) __builtin_rotateleft8(x, 4)
+
+/* clang passes a struct by value, but its va_arg expects a pointer to one.
+ * A va_list just points at the next argument, and there is no padding. */
+#define __builtin_va_arg(list, ...)                                            \
+  ((void)0, *(__typeof__(__builtin_va_arg(                                     \
+                list, __VA_ARGS__)) *)(void *)((*(char **)&(list) +=           \
+                                                sizeof(__VA_ARGS__)) -         \
+                                               sizeof(__VA_ARGS__)))
