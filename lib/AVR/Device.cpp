@@ -105,6 +105,8 @@ Expected<Device> Device::find(StringRef Name) {
     D.Processor.Family = CoreFamily::XT;
   else if (Info->checkFeatures("+xmega"))
     D.Processor.Family = CoreFamily::XMega;
+  if (!Info->checkFeatures("+memmappedregs"))
+    D.PortsAddress = 0;
   findMemories(Name, D);
   // LLVM gives each family the instructions of its largest member.
   if (D.FlashBytes && D.FlashBytes <= ReachOfRcall)

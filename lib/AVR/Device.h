@@ -19,6 +19,8 @@ struct Device {
   bool HasFarFlash = false;
   /// It has RAMPD, RAMPX and RAMPY too, for external RAM beyond 64 KB.
   bool HasFarRAM = false;
+  /// Where the I/O ports begin in the data space.
+  unsigned PortsAddress = 0x20;
   /// Upper bounds on its flash and its internal RAM; 0 where none is known.
   unsigned FlashBytes = 0, RAMBytes = 0;
 

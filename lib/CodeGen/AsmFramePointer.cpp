@@ -63,8 +63,8 @@ static void wrap(AsmStatement &S, const DataLayout &DL) {
     StringRef Code = S.codeOf(O);
     if (!namesY(Code) || !O.ValueType)
       continue;
-    for (StringRef Byte : ArrayRef<StringRef>({"A", "B"})
-                              .take_front(DL.getTypeStoreSize(O.ValueType))) {
+    for (uint64_t At = 0; At < DL.getTypeStoreSize(O.ValueType); ++At) {
+      StringRef Byte = At ? "B" : "A";
       std::string InY = nameInY(Code, Byte),
                   Outside = AsmStatement::reference(Index, Byte);
       if (O.Kind == InlineAsm::isOutput)

@@ -21,9 +21,14 @@ static LabelNumbers numberLabels(Function &F) {
       ConstantInt *Number = ConstantInt::get(Type::getInt16Ty(F.getContext()),
                                              Numbers.size() + 1);
       Numbers[&Block] = Number;
-      Address->replaceAllUsesWith(
-          ConstantExpr::getIntToPtr(Number, Address->getType()));
-      Address->destroyConstant();
+      // Assembly that is given a label needs the real address.
+      Address->replaceUsesWithIf(
+          ConstantExpr::getIntToPtr(Number, Address->getType()), [](Use &U) {
+            const auto *Call = dyn_cast<CallBase>(U.getUser());
+            return !Call || !Call->isInlineAsm();
+          });
+      if (Address->use_empty())
+        Address->destroyConstant();
     }
   return Numbers;
 }

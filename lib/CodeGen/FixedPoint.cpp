@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The back end crashes on most products and quotients of `_Fract` and `_Accum`.
-// This writes them as integer arithmetic of twice the width, rounded down.
+// The back end crashes on most products, quotients and saturating shifts of
+// `_Fract` and `_Accum`. This writes them as integer arithmetic of twice the
+// width, rounded down.
 
 #include "CodeGen/Passes.h"
 
@@ -15,20 +16,23 @@ namespace {
 
 struct FixedOperation {
   Intrinsic::ID ID;
-  bool Divides, Signed, Saturates;
+  enum { Multiply, Divide, Shift } Kind;
+  bool Signed, Saturates;
 };
 
 } // namespace
 
 constexpr FixedOperation Operations[] = {
-    {Intrinsic::umul_fix, false, false, false},
-    {Intrinsic::umul_fix_sat, false, false, true},
-    {Intrinsic::smul_fix, false, true, false},
-    {Intrinsic::smul_fix_sat, false, true, true},
-    {Intrinsic::udiv_fix, true, false, false},
-    {Intrinsic::udiv_fix_sat, true, false, true},
-    {Intrinsic::sdiv_fix, true, true, false},
-    {Intrinsic::sdiv_fix_sat, true, true, true},
+    {Intrinsic::umul_fix, FixedOperation::Multiply, false, false},
+    {Intrinsic::umul_fix_sat, FixedOperation::Multiply, false, true},
+    {Intrinsic::smul_fix, FixedOperation::Multiply, true, false},
+    {Intrinsic::smul_fix_sat, FixedOperation::Multiply, true, true},
+    {Intrinsic::udiv_fix, FixedOperation::Divide, false, false},
+    {Intrinsic::udiv_fix_sat, FixedOperation::Divide, false, true},
+    {Intrinsic::sdiv_fix, FixedOperation::Divide, true, false},
+    {Intrinsic::sdiv_fix_sat, FixedOperation::Divide, true, true},
+    {Intrinsic::ushl_sat, FixedOperation::Shift, false, true},
+    {Intrinsic::sshl_sat, FixedOperation::Shift, true, true},
 };
 
 static Value *divideRoundingDown(IRBuilderBase &B, Value *X, Value *Y) {
@@ -56,15 +60,19 @@ static void expand(IntrinsicInst &Call, const FixedOperation &Op) {
   Type *Wide = B.getIntNTy(PowerOf2Ceil(2 * Bits));
   Value *X = B.CreateIntCast(Call.getArgOperand(0), Wide, Op.Signed);
   Value *Y = B.CreateIntCast(Call.getArgOperand(1), Wide, Op.Signed);
-  uint64_t Scale = cast<ConstantInt>(Call.getArgOperand(2))->getZExtValue();
+  auto Scale = [&] {
+    return cast<ConstantInt>(Call.getArgOperand(2))->getZExtValue();
+  };
   Value *Result = nullptr;
-  if (Op.Divides) {
-    X = B.CreateShl(X, Scale);
+  if (Op.Kind == FixedOperation::Shift) {
+    Result = B.CreateShl(X, Y);
+  } else if (Op.Kind == FixedOperation::Divide) {
+    X = B.CreateShl(X, Scale());
     Result = Op.Signed ? divideRoundingDown(B, X, Y) : B.CreateUDiv(X, Y);
   } else {
     Value *Product = B.CreateMul(X, Y);
-    Result =
-        Op.Signed ? B.CreateAShr(Product, Scale) : B.CreateLShr(Product, Scale);
+    Result = Op.Signed ? B.CreateAShr(Product, Scale())
+                       : B.CreateLShr(Product, Scale());
   }
   if (Op.Saturates)
     Result = saturate(B, Result, Bits, Op.Signed);

@@ -32,6 +32,12 @@ static StringRef reasonToRefuse(const IntrinsicInst &Call) {
   case Intrinsic::write_register:
     return "a global register variable is not supported on AVR, since LLVM "
            "cannot reserve a register; use an ordinary variable, or GPIOR0";
+  case Intrinsic::readcyclecounter:
+  case Intrinsic::readsteadycounter:
+    return "AVR has no cycle counter; read a timer instead";
+  case Intrinsic::eh_return_i32:
+  case Intrinsic::eh_return_i64:
+    return "__builtin_eh_return is not supported on AVR; use longjmp";
   default:
     return "";
   }
@@ -57,6 +63,10 @@ static StringRef reasonToRefuse(const Instruction &I) {
 }
 
 void karat::refuseUnsupported(Module &M, const BackEnd &) {
+  for (const GlobalIFunc &Indirect : M.ifuncs())
+    M.getContext().emitError("'" + Indirect.getName() +
+                             "' is an ifunc, which needs a dynamic linker; use "
+                             "a pointer to a function");
   for (Instruction *I : instructionsOf<Instruction>(M)) {
     StringRef Reason = reasonToRefuse(*I);
     if (Reason.empty())

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 
 using namespace karat;
@@ -142,6 +143,27 @@ static void expandFromFloat(Instruction &I) {
   replace(I, B.CreateTrunc(Result, I.getType()));
 }
 
+/// libgcc lacks __mulosi4 too, but a product of twice the width cannot
+/// overflow.
+static void expandCheckedProduct(WithOverflowInst &I) {
+  IRBuilder<> B(&I);
+  Type *Wide = B.getIntNTy(LibgccBits);
+  Value *Full = B.CreateMul(B.CreateSExt(I.getLHS(), Wide),
+                            B.CreateSExt(I.getRHS(), Wide));
+  Value *Low = B.CreateTrunc(Full, I.getLHS()->getType());
+  Value *Pair = B.CreateInsertValue(PoisonValue::get(I.getType()), Low, 0);
+  replace(I, B.CreateInsertValue(
+                 Pair, B.CreateICmpNE(B.CreateSExt(Low, Wide), Full), 1));
+}
+
+static bool needsMulosi4(const Instruction &I) {
+  const auto *Checked = dyn_cast<WithOverflowInst>(&I);
+  return Checked &&
+         Checked->getIntrinsicID() == Intrinsic::smul_with_overflow &&
+         Checked->getLHS()->getType()->isIntegerTy() &&
+         PowerOf2Ceil(Checked->getLHS()->getType()->getIntegerBitWidth()) == 32;
+}
+
 void karat::defineWideHelpers(Module &M, const BackEnd &) {
   // Other languages bring their own helpers.
   if (!M.getModuleFlag(AVRLibcFlag))
@@ -155,5 +177,7 @@ void karat::defineWideHelpers(Module &M, const BackEnd &) {
     else if (isa<FPToSIInst, FPToUIInst>(I) && needsHelper(I->getType()) &&
              I->getOperand(0)->getType()->isFloatTy())
       expandFromFloat(*I);
+    else if (needsMulosi4(*I))
+      expandCheckedProduct(*cast<WithOverflowInst>(I));
   }
 }

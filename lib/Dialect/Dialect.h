@@ -26,9 +26,11 @@ void registerAttributes();
 std::unique_ptr<clang::ASTConsumer> placeProgmemTypes();
 /// Lets a naked function hold C.
 std::unique_ptr<clang::ASTConsumer> allowCInNaked(clang::CompilerInstance &CI);
-/// Refuses the structs that passStructsWhole cannot tell from their fields.
-std::unique_ptr<clang::ASTConsumer> refuseAmbiguousStructs();
+/// Refuses the few structs that cannot be passed by value.
+std::unique_ptr<clang::ASTConsumer> refuseOddStructs();
 
+/// Gives the arguments of intrinsics the types that those declare.
+void widenIntrinsicArguments(llvm::Module &M);
 /// Lets control reach the end of each naked function.
 void finishNakedFunctions(llvm::Module &M);
 /// Passes structs in the registers that avr-gcc uses for them.

@@ -146,9 +146,30 @@ private:
   std::vector<std::pair<FunctionDecl *, NakedAttr *>> Hidden;
 };
 
-/// Pointers to data members are the only scalars that clang passes without
-/// `noundef`. So in the IR, f(s) looks like f(s.a, s.b) if s holds only those.
-class AmbiguousStructs : public ASTConsumer {
+class OddStructs : public ASTConsumer {
+  /// In C such a struct has no bytes, and clang crashes on the parameter.
+  static bool isEmpty(QualType T) {
+    const RecordDecl *Record = T->getAsRecordDecl();
+    return Record && !isa<CXXRecordDecl>(Record) &&
+           all_of(Record->fields(), [](const FieldDecl *Field) {
+             return Field->isZeroLengthBitField() || isEmpty(Field->getType());
+           });
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *D : Group)
+      if (const auto *F = dyn_cast<FunctionDecl>(D);
+          F && F->doesThisDeclarationHaveABody())
+        for (const ParmVarDecl *Parameter : F->parameters())
+          if (isEmpty(Parameter->getType()))
+            reportError(*Parameter, "an empty struct or union cannot be a "
+                                    "parameter on AVR; give it a field");
+    return true;
+  }
+
+  /// Pointers to data members are the only scalars that clang passes without
+  /// `noundef`. So if s holds only those, passStructsWhole cannot tell f(s)
+  /// from f(s.a, s.b).
   void HandleTranslationUnit(ASTContext &Context) override {
     llvm::SetVector<const RecordDecl *> Records;
     for (const Type *T : Context.getTypes())
@@ -181,6 +202,6 @@ std::unique_ptr<ASTConsumer> karat::allowCInNaked(CompilerInstance &CI) {
   return std::make_unique<CInNaked>(CI);
 }
 
-std::unique_ptr<ASTConsumer> karat::refuseAmbiguousStructs() {
-  return std::make_unique<AmbiguousStructs>();
+std::unique_ptr<ASTConsumer> karat::refuseOddStructs() {
+  return std::make_unique<OddStructs>();
 }

@@ -49,7 +49,7 @@ class DialectAction : public clang::PluginASTAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> Parts;
     Parts.push_back(placeProgmemTypes());
     Parts.push_back(allowCInNaked(CI));
-    Parts.push_back(refuseAmbiguousStructs());
+    Parts.push_back(refuseOddStructs());
     return std::make_unique<clang::MultiplexConsumer>(std::move(Parts));
   }
 
@@ -69,6 +69,7 @@ struct DialectPass : PassInfoMixin<DialectPass> {
     if (Comment == ShortDoubleComment)
       M.addModuleFlag(Module::Max, ShortDoubleFlag, 1);
     M.setModuleInlineAsm(Assembly.str());
+    widenIntrinsicArguments(M);
     passStructsWhole(M);
     finishNakedFunctions(M);
     return PreservedAnalyses::none();
