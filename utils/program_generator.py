@@ -144,7 +144,7 @@ class Generator:
             return self.value()
         columns = self.random.choice([count for count in (3, 5, 7, 10) if count <= self.frame])
         row = f"(u16){self.value()} % {self.frame // columns}u"
-        return f"((__typeof__(*frame)(*)[{columns}])frame)[{row}][{self.random.randrange(columns)}]"
+        return f"((cell(*)[{columns}])frame)[{row}][{self.random.randrange(columns)}]"
 
     def expression(self) -> str:
         forms: tuple[Callable[[], str], ...] = (
@@ -325,7 +325,7 @@ class Generator:
         self.frame = self.random.choice((0, 0, 0, 5, 20, 70))
         lines = [f" {self.kind()} {variable} = draw64();" for variable in own]
         if self.frame:
-            lines.append(f" {self.kind()} frame[{self.frame}]; draw(frame, sizeof frame);")
+            lines.append(f" typedef {self.kind()} cell; cell frame[{self.frame}]; draw(frame, sizeof frame);")
         for _ in range(self.random.randint(1, 2)):
             looped = self.random.random() < 0.4
             lines.append(" for (u8 i = draw64() & 1; i < 2; i++) {" if looped else " {")

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Looks for miscompiles: builds seeded random programs with karat-cc and for the host, and compares.
 
-A program that differs is reduced and kept. Its first line has the options that it was built with.
+A program that differs is kept, and its first line has the options that it was built with. Karat's
+own programs are reduced first. A program is skipped if it does not fit the device, or, with
+Csmith, if it never ends or its result depends on the width of int.
 """
 
 from __future__ import annotations
@@ -9,6 +11,7 @@ from __future__ import annotations
 import argparse
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +19,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from program_generator import Generator
@@ -25,6 +28,7 @@ ROOT = Path(__file__).resolve().parent.parent
 HARNESS = ROOT / "test" / "Inputs"
 LEVELS = ("-O0", "-O0 -mllvm -optimize-regalloc", "-O1", "-O2", "-O2", "-O3", "-Os", "-Os", "-Oz")
 DEVICES = ("atmega1284p", "atmega2560")
+CSMITH_HEADERS = Path(shutil.which("csmith") or "").resolve().parent.parent / "include" / "csmith"
 # Csmith's programs are kept small, and free of what depends on the host's layout or pointers.
 CSMITH_OPTIONS = (
     *("--no-argc", "--no-packed-struct", "--no-unions", "--no-bitfields"),
@@ -57,6 +61,7 @@ class Program:
     suffix: str
     mcu: str
     flags: list[str]
+    may_hang: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,21 +75,24 @@ class Tools:
         for mcu in DEVICES:
             run("avr-gcc", f"-mmcu={mcu}", "-O2", "-c", HARNESS / "harness.c", "-o", self.scratch / f"{mcu}.o")
 
-    def verdict(self, program: Program) -> str:
-        """Returns what is wrong with the program on AVR, or nothing."""
+    def output(self, program: Program, compiler: str | Path | None = None) -> str:
+        """What the program prints when the compiler builds it for AVR, or else on the host."""
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            source, host, elf = (Path(folder) / name for name in (f"p{program.suffix}", "host", "p.elf"))
+            source, built = Path(folder) / f"p{program.suffix}", Path(folder) / "p"
             source.write_text("\n".join(program.lines) + "\n")
-            common = ("-w", "-fno-rtti", "-fno-exceptions", f"-I{HARNESS}", source)
-            run(self.clang, *common, self.scratch / "host.o", "-o", host)
-            expected = run(host)
-            try:
-                target = (f"-mmcu={program.mcu}", self.scratch / f"{program.mcu}.o", "-o", elf)
-                run(self.build / "bin/karat-cc", *program.flags, *common, *target)
-                printed = run(self.build / "bin/karat", "run", "--max-cycles=400000000", elf)
-            except StepFailed as failure:
-                return str(failure) or "it failed"
-            return "" if printed == expected else "wrong result"
+            common = ("-w", "-fno-rtti", "-fno-exceptions", f"-I{HARNESS}", f"-I{CSMITH_HEADERS}", source, "-o", built)
+            if not compiler:
+                run(self.clang, *common, self.scratch / "host.o")
+                return run(built, seconds=1 if program.may_hang else 60)
+            run(compiler, f"-mmcu={program.mcu}", *program.flags, *common, self.scratch / f"{program.mcu}.o")
+            return run(self.build / "bin/karat", "run", "--max-cycles=200000000", built)
+
+    def fault(self, program: Program, expected: str) -> str:
+        """What is wrong with karat-cc's build of the program, or nothing."""
+        try:
+            return "" if self.output(program, self.build / "bin/karat-cc") == expected else "wrong result"
+        except StepFailed as failure:
+            return str(failure) or "it failed"
 
 
 def reduce(lines: list[str], still_fails: Callable[[list[str]], bool]) -> list[str]:
@@ -111,7 +119,8 @@ def try_seed(seed: int, tools: Tools, keep: Path) -> str:
     suffix = ".cpp" if generator.cxx else ".c"
 
     def verdict(lines: list[str]) -> str:
-        return tools.verdict(Program(lines, suffix, mcu, flags))
+        program = Program(lines, suffix, mcu, flags)
+        return tools.fault(program, tools.output(program))
 
     lines = generator.program()
     fault = verdict(lines)
@@ -122,6 +131,29 @@ def try_seed(seed: int, tools: Tools, keep: Path) -> str:
     lines = reduce(lines, lambda smaller: bool(verdict(smaller)))
     keep_failure(keep / f"karat-{seed}{suffix}", Program(lines, suffix, mcu, flags), fault)
     return "wrong"
+
+
+def with_width_of_avr(literal: re.Match[str]) -> str:
+    """Gives a `long` literal the 32 bits that it has on AVR."""
+    value, unsigned = int(literal[1], 0), bool(literal[2])
+    return f"(({'u' if unsigned or value >> 31 else ''}int32_t){literal[0]})"
+
+
+def try_csmith_seed(seed: int, tools: Tools, keep: Path) -> str:
+    text = run("csmith", "--seed", str(seed), *CSMITH_OPTIONS, folder=tools.scratch)
+    text = re.sub(r"\b(0x[0-9A-F]+|[0-9]+)(U?)L\b", with_width_of_avr, text)
+    program = Program(text.splitlines(), ".c", *options_for(random.Random(seed)), may_hang=True)
+    try:
+        expected = tools.output(program)
+        fault = tools.fault(program, expected)
+        # The result may depend on the width of int. Then avr-gcc differs from the host too.
+        if fault and tools.output(replace(program, flags=["-O1"]), "avr-gcc") != expected:
+            return "skipped"
+    except StepFailed:
+        return "skipped"
+    if fault:
+        keep_failure(keep / f"csmith-{seed}.c", program, fault)
+    return "wrong" if fault else "right"
 
 
 def keep_failure(path: Path, program: Program, fault: str) -> None:
@@ -152,7 +184,8 @@ def main() -> int:
         tools = Tools(options.build.resolve(), options.clang, Path(scratch))
         tools.prepare()
         seeds = range(options.seed, options.seed + options.count)
-        outcomes = Counter(pool.map(lambda seed: try_seed(seed, tools, keep), seeds))
+        attempt = try_csmith_seed if options.csmith else try_seed
+        outcomes = Counter(pool.map(lambda seed: attempt(seed, tools, keep), seeds))
     print(", ".join(f"{outcomes[name]} {name}" for name in ("right", "wrong", "skipped")))
     return 1 if outcomes["wrong"] else 0
 

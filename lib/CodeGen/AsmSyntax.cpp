@@ -25,8 +25,7 @@ static void resolveModifiers(AsmStatement &S, const Device &Chip) {
 void karat::respellAsm(Module &M, const BackEnd &AVR) {
   // The first pattern spares lines with a string.
   const std::pair<Regex, StringRef> Spellings[] = {
-      {Regex("^([^\"]*,[ \t]*)(~|-[ \t]*(lo8|hi8))", Regex::Newline),
-       "\\1 0+\\2"},
+      {Regex("^([^\"]*,[ \t]*)~", Regex::Newline), "\\1 0+~"},
       {Regex("(lo8|hi8)\\([ \t]*pm[ \t]*\\("), "pm_\\1(("}};
   for (CallBase *Call : AsmStatement::findAll(M)) {
     AsmStatement S(*Call);

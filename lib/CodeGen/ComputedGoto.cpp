@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The back end writes the address of a label in bytes, and jumps to it as an
-// address in words. This numbers the labels of each function that has a
-// computed `goto`, and makes the jump a switch on that number.
+// address in words. This numbers the labels whose address is taken, and makes a
+// computed `goto` a switch on that number.
 
 #include "CodeGen/Passes.h"
 
@@ -51,11 +51,8 @@ static void expand(IndirectBrInst &Jump, const LabelNumbers &Numbers) {
 
 void karat::expandComputedGotos(Module &M, const BackEnd &) {
   for (Function &F : M) {
-    SmallVector<IndirectBrInst *> Jumps = instructionsOf<IndirectBrInst>(F);
-    if (Jumps.empty())
-      continue;
     LabelNumbers Numbers = numberLabels(F);
-    for (IndirectBrInst *Jump : Jumps)
+    for (IndirectBrInst *Jump : instructionsOf<IndirectBrInst>(F))
       expand(*Jump, Numbers);
   }
 }

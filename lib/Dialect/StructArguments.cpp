@@ -11,6 +11,9 @@
 //
 // A function stores its parameters through the same addresses. What tells f(s)
 // from f(s.a, s.b) is that clang marks scalars `noundef`, and fields not.
+//
+// Bit-fields may be stored in an integer of three, five or more bytes, which
+// the back end would pad. Arguments and results hold an array of bytes instead.
 
 #include "CodeGen/Passes.h"
 #include "Dialect/Dialect.h"
@@ -42,11 +45,42 @@ struct Signature {
 
   StructType *structEndingAt(unsigned Last) const;
   SmallVector<Group> groups() const;
+  llvm::Type *sourceType(const Group &G) const {
+    return G.Struct ? G.Struct : Type->getParamType(G.First);
+  }
   FunctionType *joinedType(ArrayRef<Group> Groups) const;
   AttributeList joinedAttributes(ArrayRef<Group> Groups, unsigned Count) const;
 };
 
 } // namespace
+
+/// \p T, with an array in place of each integer that the back end would pad.
+static Type *withoutOddIntegers(Type *T) {
+  if (auto *Array = dyn_cast<ArrayType>(T))
+    return ArrayType::get(withoutOddIntegers(Array->getElementType()),
+                          Array->getNumElements());
+  if (auto *Struct = dyn_cast<StructType>(T)) {
+    auto Fields = map_to_vector(Struct->elements(), withoutOddIntegers);
+    return ArrayRef(Fields) == Struct->elements()
+               ? T
+               : StructType::get(T->getContext(), Fields, Struct->isPacked());
+  }
+  unsigned Bits = T->isIntegerTy() ? T->getIntegerBitWidth() : 0;
+  return Bits % 8 == 0 && Bits && !isPowerOf2_32(Bits)
+             ? ArrayType::get(Type::getInt8Ty(T->getContext()), Bits / 8)
+             : T;
+}
+
+/// The bytes of \p V as a \p T. The optimizer removes the detour through
+/// memory.
+static Value *reinterpret(IRBuilderBase &B, Value *V, Type *T) {
+  if (V->getType() == T)
+    return V;
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->front();
+  Value *Slot = IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(T);
+  B.CreateAlignedStore(V, Slot, Align(1));
+  return B.CreateAlignedLoad(T, Slot, Align(1));
+}
 
 StructType *Signature::structEndingAt(unsigned Last) const {
   const auto *Field = dyn_cast_or_null<GEPOperator>(Addresses[Last]);
@@ -78,9 +112,10 @@ SmallVector<Group> Signature::groups() const {
 
 FunctionType *Signature::joinedType(ArrayRef<Group> Groups) const {
   auto Parameters = map_to_vector(Groups, [&](const Group &G) {
-    return G.Struct ? G.Struct : Type->getParamType(G.First);
+    return withoutOddIntegers(sourceType(G));
   });
-  return FunctionType::get(Type->getReturnType(), Parameters, Type->isVarArg());
+  return FunctionType::get(withoutOddIntegers(Type->getReturnType()),
+                           Parameters, Type->isVarArg());
 }
 
 AttributeList Signature::joinedAttributes(ArrayRef<Group> Groups,
@@ -101,7 +136,9 @@ static void joinArguments(CallInst &Old) {
                               ? getLoadStorePointerOperand(Argument)
                               : nullptr);
   SmallVector<Group> Groups = S.groups();
-  if (Groups.size() == S.Type->getNumParams())
+  if (S.joinedType(Groups) == S.Type && all_of(Old.args(), [](const Value *V) {
+        return withoutOddIntegers(V->getType()) == V->getType();
+      }))
     return;
 
   IRBuilder<> B(&Old);
@@ -115,13 +152,16 @@ static void joinArguments(CallInst &Old) {
     Arguments.push_back(Whole);
   }
   append_range(Arguments, drop_begin(Old.args(), S.Type->getNumParams()));
+  for (Value *&Argument : Arguments)
+    Argument =
+        reinterpret(B, Argument, withoutOddIntegers(Argument->getType()));
   CallInst *New =
       B.CreateCall(S.joinedType(Groups), Old.getCalledOperand(), Arguments);
   New->setAttributes(S.joinedAttributes(Groups, Old.arg_size()));
   New->setCallingConv(Old.getCallingConv());
   New->setTailCallKind(Old.getTailCallKind());
   New->copyMetadata(Old);
-  replace(Old, New);
+  replace(Old, reinterpret(B, New, Old.getType()));
 }
 
 static void joinParameters(Function &Old) {
@@ -133,7 +173,7 @@ static void joinParameters(Function &Old) {
     S.Addresses.push_back(Store ? Store->getPointerOperand() : nullptr);
   }
   SmallVector<Group> Groups = S.groups();
-  if (Groups.size() == Old.arg_size())
+  if (S.joinedType(Groups) == S.Type)
     return;
 
   Function *New = Function::Create(S.joinedType(Groups), Old.getLinkage(),
@@ -146,11 +186,18 @@ static void joinParameters(Function &Old) {
   New->takeName(&Old);
   New->splice(New->begin(), &Old);
   IRBuilder<> B(&New->front(), New->front().getFirstNonPHIOrDbgOrAlloca());
-  for (auto [G, Whole] : zip_equal(Groups, New->args()))
+  for (auto [G, Passed] : zip_equal(Groups, New->args())) {
+    Value *Whole = reinterpret(B, &Passed, S.sourceType(G));
     for (unsigned Index = 0; Index < G.size(); ++Index)
       Old.getArg(G.First + Index)
-          ->replaceAllUsesWith(G.Struct ? B.CreateExtractValue(&Whole, Index)
-                                        : &Whole);
+          ->replaceAllUsesWith(G.Struct ? B.CreateExtractValue(Whole, Index)
+                                        : Whole);
+  }
+  for (ReturnInst *Return : instructionsOf<ReturnInst>(*New))
+    if (Value *Result = Return->getReturnValue()) {
+      B.SetInsertPoint(Return);
+      Return->setOperand(0, reinterpret(B, Result, New->getReturnType()));
+    }
   Old.replaceAllUsesWith(New);
   Old.eraseFromParent();
 }
@@ -160,5 +207,6 @@ void karat::passStructsWhole(Module &M) {
     if (!Call->isInlineAsm() && !Call->getIntrinsicID())
       joinArguments(*Call);
   for (Function &F : make_early_inc_range(M))
-    joinParameters(F);
+    if (!F.isDeclaration())
+      joinParameters(F);
 }
