@@ -108,7 +108,7 @@ def reduce(lines: list[str], still_fails: Callable[[list[str]], bool]) -> list[s
 
 def options_for(choices: random.Random) -> tuple[str, list[str]]:
     flags = choices.choice(LEVELS).split()
-    flags += choices.choice(([], [], ["-g"]))
+    flags += choices.choice(([], ["-g"]))
     flags += choices.choices(([], ["-flto"], ["-flto=thin"], ["--no-karat"]), (12, 6, 1, 1))[0]
     return choices.choice(DEVICES), flags
 

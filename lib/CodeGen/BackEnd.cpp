@@ -21,7 +21,10 @@ namespace after {
 constexpr StringLiteral Optimized = "";
 /// The IR as instruction selection will see it.
 constexpr StringLiteral Prepared = "safe-stack";
-/// Machine instructions on virtual registers.
+/// Machine instructions, before the back end completes shifts, products and the
+/// like.
+constexpr StringLiteral Emitted = "avr-isel";
+/// Complete machine instructions on virtual registers.
 constexpr StringLiteral Selected = "finalize-isel";
 /// Real registers, but no frame yet.
 constexpr StringLiteral Allocated = "removeredundantdebugvalues";

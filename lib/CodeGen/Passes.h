@@ -30,6 +30,7 @@ struct BackEnd {
 namespace unit {
 using Optimized = llvm::Module;
 using Prepared = llvm::Function;
+using Emitted = llvm::MachineFunction;
 using Selected = llvm::MachineFunction;
 using Allocated = llvm::MachineFunction;
 using Framed = llvm::MachineFunction;
