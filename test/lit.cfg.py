@@ -33,6 +33,8 @@ config.substitutions += [
     ("%host-cc", f"clang {includes}"),
     # Builds a program that uses harness.h, runs it, and compares its output with the host's.
     ("%same-as-host", "%S/../Inputs/same-as-host %t"),
+    # The same through karat-cc, at each level.
+    ("%at-each-level", "%S/../Inputs/at-each-level %t"),
     ("%karat-opt", f"opt -load-pass-plugin={plugin}"),
     ("%link", "avr-gcc -mmcu=atmega1284p -Wl,--gc-sections"),
     ("%includes", includes),

@@ -216,7 +216,8 @@ class Generator:
         if not self.cxx:
             return self.call()
         shape = self.argument(self.shapes[0])
-        return f"{self.value()} ^= objects[{self.value()} & 1]->apply({self.expression()}, {shape});"
+        method = self.random.choice(("->apply", f"->*methods[{self.value()} & 1]"))
+        return f"{self.value()} ^= (objects[{self.value()} & 1]{method})({self.expression()}, {shape});"
 
     def convolution(self) -> str:
         """Sums that share many factors, as in a field multiplication."""

@@ -1,4 +1,4 @@
-# Builds for the AVR device KARAT_MCU with clang and avr-libc. The plugin is off
+# Builds for the AVR device KARAT_MCU with clang and avr-libc. Kernels are off
 # until karat_enable() is called for a target.
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR avr)

@@ -209,7 +209,11 @@ static bool parseOperands(StringRef Name, ArrayRef<StringRef> Ops,
   case OperandForm::Label:
   case OperandForm::Callee:
     P.Symbol = Ops.size() == 1 ? Ops[0] : "";
-    return !P.Symbol.empty();
+    // clang would take such a symbol for the register.
+    uint8_t Reg = 0;
+    return !P.Symbol.empty() && !parseRegister(P.Symbol, Reg) &&
+           !is_contained(split("x y z xl xh yl yh zl zh sp spl sph sreg", ' '),
+                         P.Symbol.lower());
   }
   llvm_unreachable("unknown operand form");
 }

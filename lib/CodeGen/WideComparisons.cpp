@@ -74,6 +74,8 @@ static std::optional<bool> ordersSigned(const Instruction &I) {
     return Extreme->isSigned();
   if (const auto *ThreeWay = dyn_cast<CmpIntrinsic>(&I))
     return ThreeWay->isSigned();
+  if (const auto *Arithmetic = dyn_cast<SaturatingInst>(&I))
+    return Arithmetic->isSigned();
   return std::nullopt;
 }
 

@@ -11,6 +11,7 @@
 #include "CodeGen/Passes.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Support/Regex.h"
 
 using namespace karat;
@@ -47,7 +48,8 @@ static bool leavesProduct(const MachineInstr &Asm) {
   if (!StringRef(Asm.getOperand(InlineAsm::MIOp_AsmString).getSymbolName())
            .contains_insensitive("mul"))
     return false;
-  for (StringRef Line : reverse(to_vector(linesOf(Asm))))
+  SmallVector<StringRef> Lines(linesOf(Asm));
+  for (StringRef Line : reverse(Lines))
     if (Access Last = accessIn(Line);
         Last == Access::Multiplies || Last == Access::Writes)
       return Last == Access::Multiplies;

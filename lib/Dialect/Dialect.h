@@ -9,6 +9,7 @@
 #define KARAT_DIALECT_DIALECT_H
 
 #include <memory>
+#include <string>
 
 namespace clang {
 class ASTConsumer;
@@ -20,6 +21,8 @@ class Module;
 
 namespace karat {
 
+/// Source text that declares the __builtin_avr functions.
+std::string builtinDeclarations(bool CPlusPlus);
 /// Makes clang know `progmem` and avr-gcc's other attributes. Call it once.
 void registerAttributes();
 /// Puts the variables whose type says `progmem` into flash.

@@ -14,8 +14,9 @@ Error karat::errorAt(StringRef FileName, unsigned Line, const Twine &Message) {
 bool karat::isPredefined(StringRef Word) {
   constexpr StringLiteral Prefixes =
       "__AVR __ATOMIC_ __BUILTIN_ __CLANG_ __FLASH __FPCLASS_ __GCC_ __GXX_ "
-      "__INT __MEMORY_SCOPE_ __MEMX __OPENCL_ __PRAGMA_ __STDC_ __UINT __WITH_ "
-      "__builtin_ __building_ __flash __has_ __is_ __karat_instruction";
+      "__INT __MEMORY_SCOPE_ __MEMX __OBJC_ __OPENCL_ __PRAGMA_ __STDC_ __UINT "
+      "__WITH_ "
+      "__builtin_ __building_ __flash __has_ __is_";
   return Word == "AVR" || Word == "_Pragma" ||
          (Word.starts_with("__") && Word.ends_with("__")) ||
          any_of(split(Prefixes, ' '),
@@ -82,6 +83,9 @@ Expected<std::vector<SourceLine>> karat::splitSource(StringRef Text,
     }
     if (opensBlockComment(Comment))
       return Refuse("a '/*' in this comment would hide the following lines");
+    if (Comment.contains("R\"") && Comment.split("R\"").second.contains('('))
+      return Refuse("clang would take the 'R\"' in this comment for the start "
+                    "of a string");
     if (std::optional<StringRef> Macro = findMacroCall(Comment))
       return errorAt(FileName, Number,
                      "the preprocessor would expand '" + Macro->take_front(40) +

@@ -18,6 +18,11 @@ TEST(Device, KnowsTheMultiplier) {
 TEST(Device, KnowsCallsAndReturnAddresses) {
   EXPECT_FALSE(device("atmega88").Processor.HasCall);
   EXPECT_TRUE(device("atmega328p").Processor.HasCall);
+  for (const char *Small : {"attiny202", "attiny814", "atmega808", "ata5795"})
+    EXPECT_FALSE(device(Small).Processor.HasCall) << Small;
+  for (const char *Large :
+       {"attiny1614", "atxmega8e5", "avr16dd20", "avrxmega3"})
+    EXPECT_TRUE(device(Large).Processor.HasCall) << Large;
   EXPECT_FALSE(device("atmega1284p").Processor.LongPC);
   EXPECT_TRUE(device("atmega2560").Processor.LongPC);
   EXPECT_FALSE(device("atxmega64a1").Processor.LongPC);

@@ -62,6 +62,7 @@ static char text[40];
   struct Base {                                                                \
     type state;                                                                \
     Base() : state(draw64()) {}                                                \
+    u64 plain(type x, S0 s) { return x ^ sum_S0(s); }                          \
     virtual u64 apply(type x, S0 s) { return first ^ sum_S0(s); }              \
   } base;                                                                      \
   struct Other {                                                               \
@@ -74,6 +75,7 @@ static char text[40];
       return second + sum_S0(s) + calls;                                       \
     }                                                                          \
   } derived;                                                                   \
+  u64 (Base::*volatile methods[2])(type, S0) = {&Base::apply, &Base::plain};   \
   Base *volatile objects[2] = {&base, &derived};
 
 // The handler must always get the value that the main program got.

@@ -40,14 +40,43 @@ TEST(KernelFile, ReadsWhatAnAssemblerReads) {
 }
 
 TEST(KernelFile, RefusesWhatCouldHideOrAddCode) {
-  for (const char *Line :
-       {"nop ; \\", "nop ; /*",     "nop $ inc r2",    ".word 0",
-        ".byte 1",  ".rept 2",      "#define nop ret", ".section .data",
-        ".text",    ".org 64",      ".p2align 4",      "ldi r16, 1+1",
-        "rjmp .+2", "rjmp f",       "call f",          "call memcpy",
-        "nop\rnop", "AVR: nop",     "f: nop",          ".global g\ng: nop",
-        "lpm",      "ld r0, X+1",   "add r0",          "add r0, r32",
-        "nop r0",   ";@ claim [1]", ";@ timing soon",  ";@ core xt"})
+  for (const char *Line : {"nop ; \\",
+                           "nop ; /*",
+                           "nop $ inc r2",
+                           ".word 0",
+                           ".byte 1",
+                           ".rept 2",
+                           "#define nop ret",
+                           ".section .data",
+                           ".text",
+                           ".org 64",
+                           ".p2align 4",
+                           "ldi r16, 1+1",
+                           "rjmp .+2",
+                           "rjmp f",
+                           "call f",
+                           "call memcpy",
+                           "nop\rnop",
+                           "AVR: nop",
+                           "f: nop",
+                           ".global g\ng: nop",
+                           "lpm",
+                           "ld r0, X+1",
+                           "add r0",
+                           "add r0, r32",
+                           "std Z+, r0",
+                           "ldd r24, Z+",
+                           "ldd r24, Z",
+                           "ld r0, Y+1",
+                           "std -Z, r0",
+                           "nop ; _Pragma(\"x\") inc r24",
+                           "nop ; __INT8_C (",
+                           "__FLASH: nop",
+                           "ldi r16, 0o7",
+                           "nop r0",
+                           ";@ claim [1]",
+                           ";@ timing soon",
+                           ";@ core xt"})
     EXPECT_TRUE(failsWith(readBody(Twine(Line) + "\nret\n"), "f.S:5: "))
         << Line;
 }

@@ -69,6 +69,7 @@ template <unsigned Bits> NOINLINE void operators(unsigned count) {
   EXPECT(mul_wide(a, b), Wide(x) * y);
   EXPECT(sqr_wide(a), Wide(x) * x);
   EXPECT(mul_wide(uint<8>(b), a), Exact<Bits + 8>(x) * Exact<8>(y));
+  EXPECT(mul_wide(a, uint<8>(b)), Exact<Bits + 8>(x) * Exact<8>(y));
   EXPECT(a + mul_wide(a, b), x + Wide(x) * y);
   EXPECT(3 * a - 1, E(3) * x - E(1));
   EXPECT(U(-2) + U(0xfffffffful), E(-2) + E(0xfffffffful));

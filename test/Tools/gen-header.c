@@ -17,6 +17,11 @@
 // RUN: avr-gcc -mmcu=atmega328p -x c++ %{rest}
 // RUN: karat-cc --no-karat -mmcu=atmega328p %{rest}
 
+// A header for a small device accepts that device.
+// RUN: karat gen --bits=512 --mcu=attiny814 --header=small.h -o small.S
+// RUN: avr-gcc -mmcu=attiny814 -fsyntax-only -x c small.h
+// RUN: avr-gcc -mmcu=attiny814 -c small.S
+
 // RUN: for mcu in attiny85 atmega8 atmega2560 atxmega128a1; do \
 // RUN:   not avr-gcc -mmcu=$mcu -fsyntax-only -x c any.h 2>&1 \
 // RUN:   | FileCheck --check-prefix=CORE %s || exit 1; done

@@ -103,6 +103,15 @@ TEST(Prover, ChecksTheStackUnderInterrupts) {
   EXPECT_TRUE(failsWith(judgeAfter("push r0"), "left on the stack"));
   EXPECT_TRUE(failsWith(judgeAfter("pop r0"), "pops more"));
   EXPECT_TRUE(failsWith(judgeAfter("cli"), "interrupts"));
+  // An interrupt needs one whole instruction between `out` and `cli`.
+  auto Loop = [](const std::string &Gap) {
+    return judgeAfter(
+        "in r0,0x3f|ldi r18,9|1:cli|dec r18|mov r19,r18|out 0x3f,r0|" + Gap +
+        "cli|tst r19|brne 2f|rjmp 3f|2:out 0x3f,r0|" + Gap +
+        "cli|out 0x3f,r0|rjmp 1b|3:out 0x3f,r0");
+  };
+  EXPECT_EQ(messageOf(Loop("nop|")), "");
+  EXPECT_TRUE(failsWith(Loop(""), "interrupts stay off"));
   EXPECT_TRUE(failsWith(judge("r24:u8 = r24:u8", "cli|ret"), "interrupts off"));
 }
 

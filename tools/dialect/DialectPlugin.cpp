@@ -24,17 +24,6 @@ using namespace llvm;
 constexpr StringLiteral FreshComment = "; karat: fresh",
                         ShortDoubleComment = ", short double";
 
-/// Without `nomerge`, two constant delays could become one of a variable.
-constexpr StringLiteral Declarations = R"(
-# 1 "<built-in>" 3
-#ifdef __cplusplus
-extern "C"
-#endif
-void __builtin_avr_delay_cycles(unsigned long)
-    __attribute__((__nomerge__, __nothrow__));
-# 1 "<built-in>"
-)";
-
 namespace {
 
 class DialectAction : public clang::PluginASTAction {
@@ -42,10 +31,14 @@ class DialectAction : public clang::PluginASTAction {
   CreateASTConsumer(clang::CompilerInstance &CI, StringRef) override {
     bool ShortDouble = CI.getTarget().getDoubleWidth() == 32;
     clang::Preprocessor &PP = CI.getPreprocessor();
-    PP.setPredefines((Declarations + "__asm__(\"" + FreshComment +
-                      (ShortDouble ? ShortDoubleComment.data() : "") +
-                      "\");\n" + PP.getPredefines())
-                         .str());
+    std::string Mark = "__asm__(\"" + FreshComment.str() +
+                       (ShortDouble ? ShortDoubleComment.str() : "") + "\");\n";
+    PP.setPredefines(Mark + builtinDeclarations(CI.getLangOpts().CPlusPlus) +
+                     PP.getPredefines());
+    // A function's address counts words, so its lowest bit cannot say that a
+    // pointer to a member is virtual. avr-gcc says so in the adjustment, and
+    // that is all in which the ABI of MIPS differs.
+    CI.getLangOpts().CXXABI = clang::TargetCXXABI::GenericMIPS;
     std::vector<std::unique_ptr<clang::ASTConsumer>> Parts;
     Parts.push_back(placeProgmemTypes());
     Parts.push_back(allowCInNaked(CI));

@@ -40,7 +40,7 @@
 #ifdef __AVR_HAVE_MUL__
 #define __AVR_ENHANCED__ 1
 #endif
-#ifdef __AVR_HAVE_JMP_CALL__
+#if defined __AVR_HAVE_JMP_CALL__ || defined __AVR_XMEGA__
 #define __AVR_MEGA__ 1
 #endif
 #ifdef __AVR_HAVE_ELPM__
@@ -73,7 +73,7 @@
 #define __AVR_HAVE_SPH__ 1
 #endif
 
-/* The built-in functions. The first is declared by Dialect.so. */
+/* The built-in functions, which Dialect.so declares. */
 
 #define __BUILTIN_AVR_DELAY_CYCLES 1
 #define __BUILTIN_AVR_NOP 1
@@ -82,15 +82,11 @@
 #define __BUILTIN_AVR_SLEEP 1
 #define __BUILTIN_AVR_WDR 1
 #define __BUILTIN_AVR_SWAP 1
-
-#define __karat_instruction(text)                                              \
-  __extension__({ __asm__ __volatile__(text : : : "memory"); })
-#define __builtin_avr_nop() __karat_instruction("nop")
-#define __builtin_avr_sei() __karat_instruction("sei")
-#define __builtin_avr_cli() __karat_instruction("cli")
-#define __builtin_avr_sleep() __karat_instruction("sleep")
-#define __builtin_avr_wdr() __karat_instruction("wdr")
-#define __builtin_avr_swap(x) __builtin_rotateleft8(x, 4)
+#ifdef __AVR_HAVE_MUL__
+#define __BUILTIN_AVR_FMUL 1
+#define __BUILTIN_AVR_FMULS 1
+#define __BUILTIN_AVR_FMULSU 1
+#endif
 
 /* clang passes a struct by value, but its va_arg expects a pointer to one.
  * A va_list just points at the next argument, and there is no padding. */
