@@ -29,6 +29,8 @@ void registerAttributes();
 std::unique_ptr<clang::ASTConsumer> placeProgmemTypes();
 /// Lets a naked function hold C.
 std::unique_ptr<clang::ASTConsumer> allowCInNaked(clang::CompilerInstance &CI);
+/// Does what -funsigned-bitfields asks for, which clang ignores.
+std::unique_ptr<clang::ASTConsumer> makeBitFieldsUnsigned();
 /// Refuses the few structs that cannot be passed by value.
 std::unique_ptr<clang::ASTConsumer> refuseOddStructs();
 

@@ -146,6 +146,34 @@ private:
   std::vector<std::pair<FunctionDecl *, NakedAttr *>> Hidden;
 };
 
+class UnsignedBitFields : public ASTConsumer {
+  /// Whether \p Written, or the typedef that it names, is an integer with no
+  /// `signed` or `unsigned`.
+  static bool isPlain(const TypeSourceInfo *Written) {
+    if (!Written)
+      return false;
+    if (const auto *Name = Written->getType()->getAs<TypedefType>())
+      return isPlain(Name->getDecl()->getTypeSourceInfo());
+    auto Integer =
+        Written->getTypeLoc().getUnqualifiedLoc().getAs<BuiltinTypeLoc>();
+    return Integer &&
+           Integer.getWrittenSignSpec() == TypeSpecifierSign::Unspecified &&
+           Integer.getTypePtr()->getKind() != BuiltinType::SChar;
+  }
+
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    ASTContext &Context = Tag->getASTContext();
+    for (Decl *Member : Tag->decls())
+      if (auto *Field = dyn_cast<FieldDecl>(Member);
+          Field && Field->isBitField() &&
+          Field->getType()->isSignedIntegerType() &&
+          isPlain(Field->getTypeSourceInfo()))
+        Field->setType(Context.getQualifiedType(
+            Context.getCorrespondingUnsignedType(Field->getType()),
+            Field->getType().getQualifiers()));
+  }
+};
+
 class OddStructs : public ASTConsumer {
   /// In C such a struct has no bytes, and clang crashes on the parameter.
   static bool isEmpty(QualType T) {
@@ -204,4 +232,8 @@ std::unique_ptr<ASTConsumer> karat::allowCInNaked(CompilerInstance &CI) {
 
 std::unique_ptr<ASTConsumer> karat::refuseOddStructs() {
   return std::make_unique<OddStructs>();
+}
+
+std::unique_ptr<ASTConsumer> karat::makeBitFieldsUnsigned() {
+  return std::make_unique<UnsignedBitFields>();
 }

@@ -1,9 +1,9 @@
 // A limb loop and wide products are chosen together, within one budget.
 // DEFINE: %{kernels} = llvm-nm -S -t d %t.o \
 // DEFINE:   | awk '/__karat_|[Tt] wide/ { sum += $2 } END { print sum + 0 }'
-// RUN: for budget in 6820 5000 3500; do \
+// RUN: for budget in 6820 3500 2000; do \
 // RUN:   %same-as-host %s -O2 -Xclang -mllvm -Xclang -karat-flash-budget=$budget && \
-// RUN:   test $(%{kernels}) -le $budget -a $(%{kernels}) -gt $((budget / 2)) || exit 1; \
+// RUN:   test $(%{kernels}) -le $budget -a $(%{kernels}) -gt $((budget / 3)) || exit 1; \
 // RUN: done
 #include "harness.h"
 

@@ -43,14 +43,19 @@ class DialectAction : public clang::PluginASTAction {
     Parts.push_back(placeProgmemTypes());
     Parts.push_back(allowCInNaked(CI));
     Parts.push_back(refuseOddStructs());
+    if (UnsignedBitFields)
+      Parts.push_back(makeBitFieldsUnsigned());
     return std::make_unique<clang::MultiplexConsumer>(std::move(Parts));
   }
 
   bool ParseArgs(const clang::CompilerInstance &,
-                 const std::vector<std::string> &) override {
+                 const std::vector<std::string> &Arguments) override {
+    UnsignedBitFields = is_contained(Arguments, "unsigned-bitfields");
     return true;
   }
   ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool UnsignedBitFields = false;
 };
 
 struct DialectPass : PassInfoMixin<DialectPass> {
