@@ -268,7 +268,8 @@ class Generator:
 
     def shape(self, name: str) -> list[str]:
         """A struct, with functions that make one from a number and a number from one."""
-        members, fields = [], {}
+        members = []
+        fields: dict[str, str] = {}
         for index in range(self.random.choice((1, 2, 2, 3, 3, 4, 7))):
             kind, roll = self.random.choice(("u8", "u8", "s8", "u16", "s16", "u32", "u64")), self.random.random()
             if roll < 0.15:
@@ -350,9 +351,9 @@ class Generator:
         lines += [" for (u8 i = 0; i < 6; i++) {", " u64 a = draw64(), b = draw64(), c = draw64();"]
         self.variables = ["a", "b", "c"]
         for callee in self.callees:
-            arguments = (
-                self.value() if isinstance(kind, str) else self.argument(kind) for kind in callee.parameters
-            )
+            arguments = (self.value() if isinstance(kind, str) else self.argument(kind) for kind in callee.parameters)
             text = f"{callee.name}({', '.join(arguments)})"
-            lines.append(f"  note64({text if isinstance(callee.result, str) else f'sum_{callee.result.name}({text})'});")
+            lines.append(
+                f"  note64({text if isinstance(callee.result, str) else f'sum_{callee.result.name}({text})'});"
+            )
         return [*lines, " }", " stop_interrupts();", ' report("checksum");', " return 0;", "}"]

@@ -13,16 +13,11 @@
 // CHECK: either: 160{{[01][0-9]}} to 320{{[01][0-9]}} cycles
 
 // The ends of the ranges of one, two and three bytes of counter.
-#define EACH(X)                                                                \
-  X(0)                                                                         \
-  X(1)                                                                         \
-  X(2)                                                                         \
-  X(3)                                                                         \
-  X(4)                                                                         \
-  X(5)                                                                         \
-  X(6)                                                                         \
-  X(7) X(8) X(767) X(768) X(770) X(771) X(772) X(262144) X(262148) X(262149)   \
-      X(262150) X(83886086) X(83886087)
+// clang-format off
+#define EACH(X) \
+  X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(767) X(768) X(770) \
+  X(771) X(772) X(262144) X(262148) X(262149) X(262150) X(83886086) X(83886087)
+// clang-format on
 
 #define DEFINE(n)                                                              \
   __attribute__((noinline, used)) void wait_##n(void) {                        \
