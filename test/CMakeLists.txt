@@ -18,7 +18,7 @@ target_link_libraries(KaratTests PRIVATE KaratAll LLVM GTest::gtest_main)
 add_executable(karat-fuzz EXCLUDE_FROM_ALL Fuzz/Fuzzer.cpp Fuzz/Parsers.cpp)
 target_include_directories(karat-fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(karat-fuzz PRIVATE
-  KaratCatalog KaratSimulate KaratVerify LLVM -fsanitize=fuzzer)
+  KaratSelect KaratSimulate KaratVerify LLVM -fsanitize=fuzzer)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)

@@ -43,7 +43,9 @@ def compiler_commands(compiler: str, sources: Path) -> Iterator[list[str]]:
     common = [compiler, "-mmcu=atmega1284p", "--karat-report", "-fforce-enable-int128", "-w", "-S", "-o", "-"]
     for path in sorted(path for folder in ("test", "examples") for path in (sources / folder).rglob("*")):
         for level in ("-O0", "-O1", "-O2", "-Os", "-Oz") if path.suffix in (".c", ".cc", ".ll") else ():
-            yield [*common, "-Itest/Inputs", level, str(path.relative_to(sources))]
+            # Some IR is too wide for the back end to finish.
+            form = ["-emit-llvm", "-fdiscard-value-names"] if path.suffix == ".ll" else []
+            yield [*common, *form, "-Itest/Inputs", level, str(path.relative_to(sources))]
 
 
 def main() -> int:

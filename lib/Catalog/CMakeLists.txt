@@ -1,4 +1,4 @@
-karat_library(Catalog USES Loops Support)
+karat_library(Catalog USES Unrolled Support)
 
 set(plans ${CMAKE_CURRENT_SOURCE_DIR}/Plans.catalog)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${plans})

@@ -6,7 +6,7 @@
 #define KARAT_CATALOG_CATALOG_H
 
 #include "Kernel/Kernel.h"
-#include "Schedule/Plan.h"
+#include "Unrolled/Plan.h"
 
 namespace karat {
 

@@ -6,7 +6,7 @@
 #define KARAT_CATALOG_PLANTEXT_H
 
 #include "Kernel/Contract.h"
-#include "Schedule/Plan.h"
+#include "Unrolled/Plan.h"
 
 namespace karat {
 

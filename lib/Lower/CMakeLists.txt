@@ -1,1 +1,1 @@
-karat_library(Lower USES CodeGen Recognize Evaluate Catalog Verify)
+karat_library(Lower USES MatchScalar MatchLoops Select Verify)

@@ -19,7 +19,7 @@ static Instruction *afterDefinition(Value *V, Function &F) {
   return Next ? &**Next : nullptr;
 }
 
-unsigned FactorTable::request(const Number &N, unsigned Bytes,
+unsigned FactorTable::request(const IRNumber &N, unsigned Bytes,
                               Instruction &At) {
   Instruction *Start = afterDefinition(originOf(N, Bytes), *At.getFunction());
   unsigned Handle = Entries.size();

@@ -10,7 +10,7 @@
 #ifndef KARAT_LOWER_FACTORTABLE_H
 #define KARAT_LOWER_FACTORTABLE_H
 
-#include "Recognize/Formula.h"
+#include "MatchScalar/Formula.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -24,7 +24,7 @@ class FactorTable {
 public:
   /// The low \p Bytes bytes of \p N will be read just before \p At. Calls come
   /// in program order within each block. Returns a handle for offsetOf().
-  unsigned request(const Number &N, unsigned Bytes, llvm::Instruction &At);
+  unsigned request(const IRNumber &N, unsigned Bytes, llvm::Instruction &At);
 
   /// Creates the table, and stores each factor where it is computed.
   void build();
@@ -34,7 +34,7 @@ public:
 
 private:
   struct Entry {
-    Number What;
+    IRNumber What;
     unsigned Bytes;
     /// It is stored before Start, and last read before End.
     llvm::Instruction *Start, *End;

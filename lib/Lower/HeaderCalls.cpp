@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/HeaderCalls.h"
-#include "Loops/Problem.h"
 #include "Lower/HeaderFunction.h"
 #include "Lower/Remarks.h"
+#include "Operations/Product.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -21,10 +21,10 @@ std::optional<unsigned> karat::constantLength(const CallBase &Call) {
   return std::nullopt;
 }
 
-template <Problem::Kind What>
+template <ProductOp::Kind What>
 static std::optional<Arrangement> arrangeProduct(CallBase &Call,
                                                  KernelPool &Pool) {
-  Problem P{What, constantLength(Call), Core()};
+  ProductOp P{What, constantLength(Call), Core()};
   if (P.Length == 0U)
     return std::nullopt;
   SmallVector<Value *, 6> Arguments(drop_end(Call.args(), P.Length ? 1 : 0));
@@ -33,7 +33,7 @@ static std::optional<Arrangement> arrangeProduct(CallBase &Call,
   if (!P.isSquare() && Arguments[1] == Arguments[2] &&
       Pool.aimOf(Caller) == Goal::Speed) {
     if (!P.isLowHalf()) {
-      P.What = Problem::Kind::Square;
+      P.What = ProductOp::Kind::Square;
       Arguments.erase(&Arguments[2]);
     } else if (P.Length && Pool.mayUnroll(P.contract(), Caller)) {
       Arguments.pop_back();
@@ -45,9 +45,9 @@ static std::optional<Arrangement> arrangeProduct(CallBase &Call,
 
 static SmallVector<HeaderFunction, 24> headerFunctions() {
   SmallVector<HeaderFunction, 24> All = {
-      {"karat_mul", "vwrri", arrangeProduct<Problem::Kind::Product>},
-      {"karat_sqr", "vwri", arrangeProduct<Problem::Kind::Square>},
-      {"karat_mullo", "vwrri", arrangeProduct<Problem::Kind::LowHalf>}};
+      {"karat_mul", "vwrri", arrangeProduct<ProductOp::Kind::Product>},
+      {"karat_sqr", "vwri", arrangeProduct<ProductOp::Kind::Square>},
+      {"karat_mullo", "vwrri", arrangeProduct<ProductOp::Kind::LowHalf>}};
   append_range(All, linearFunctions());
   append_range(All, montgomeryFunctions());
   return All;

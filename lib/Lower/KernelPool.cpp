@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/KernelPool.h"
-#include "Catalog/Memory.h"
 #include "Kernel/KernelFile.h"
 #include "Lower/Annotations.h"
+#include "Select/RAMCheck.h"
 #include "Verify/Prover.h"
 
 #include "llvm/ADT/StringExtras.h"

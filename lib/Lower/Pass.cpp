@@ -5,17 +5,15 @@
 #include "Lower/Pass.h"
 #include "Catalog/Catalog.h"
 #include "Lower/Annotations.h"
-#include "Lower/Expand.h"
-#include "Lower/Halves.h"
 #include "Lower/HeaderCalls.h"
-#include "Lower/Indices.h"
 #include "Lower/KernelPool.h"
-#include "Lower/LimbLoops.h"
+#include "Lower/LoopLowering.h"
 #include "Lower/Remarks.h"
 #include "Lower/Scalar.h"
 #include "Lower/WholeFunction.h"
 #include "Lower/Wide.h"
-#include "Recognize/Products.h"
+#include "MatchScalar/Prepare.h"
+#include "MatchScalar/Recognizer.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -55,9 +53,20 @@ static bool mayHaveProducts(const Function &F) {
 static SmallVector<Instruction *>
 prepare(Function &F, FunctionAnalysisManager &FAM, Goal Aim) {
   FAM.invalidate(F, PreservedAnalyses::none());
-  expandIndices(F, FAM);
-  joinHalves(F);
-  SmallVector<Instruction *> Divisions = expandIntoProducts(F, Aim);
+  auto Always = [](Instruction &) { return true; };
+  expandIndices(F, FAM, Always);
+  joinHalves(F, FAM, Always);
+  SmallVector<Instruction *> Divisions;
+  expandDivisions(F, FAM, [&](Instruction &I) {
+    // libgcc's division loops are shorter than a kernel, except the narrow
+    // ones.
+    if (Aim == Goal::Speed ||
+        I.getType()->getIntegerBitWidth() <= (Aim == Goal::Size ? 16 : 8))
+      return true;
+    Divisions.push_back(&I);
+    return false;
+  });
+  expandCheckedProducts(F, FAM, Always);
   FAM.invalidate(F, PreservedAnalyses::none());
   return Divisions;
 }

@@ -5,7 +5,7 @@
 #ifndef KARAT_LOWER_PASS_H
 #define KARAT_LOWER_PASS_H
 
-#include "Catalog/Select.h"
+#include "Select/Select.h"
 
 #include "llvm/IR/PassManager.h"
 

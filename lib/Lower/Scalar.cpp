@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Prices every recipe for every site in one currency, in which a byte of flash
+// Prices every option for every site in one currency, in which a byte of flash
 // is worth a number of cycles that depends on the size setting; lets the
 // chooser pick; then emits the picks.
 
 #include "Lower/Scalar.h"
 #include "CodeGen/Marks.h"
-#include "Lower/Chooser.h"
-#include "Lower/Expand.h"
+#include "CodeGen/Quirks.h"
 #include "Lower/FactorTable.h"
-#include "Lower/Recipe.h"
 #include "Lower/RegisterCall.h"
 #include "Lower/Remarks.h"
+#include "Lower/ScalarOptions.h"
 #include "Lower/Values.h"
+#include "MatchScalar/Prepare.h"
+#include "Select/Chooser.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -47,14 +48,14 @@ struct Helper {
 };
 constexpr Helper Helpers[] = {{32, 84, 75}, {64, 180, 330}};
 
-/// After the style of every recipe.
+/// After the style of every option.
 constexpr unsigned StockStyle = 16;
 
-/// A recipe with its kernels. With none, the site is left to libgcc.
+/// An option with its kernels. With none, the site is left to libgcc.
 struct Candidate {
-  Recipe How;
+  ScalarOption How;
   SmallVector<const ProvedKernel *, 1> Kernels;
-  /// Into the FactorTable, for each pointer of each stage in turn.
+  /// Into the FactorTable, for each pointer of each step in turn.
   SmallVector<unsigned, 0> Handles;
 };
 
@@ -68,7 +69,7 @@ private:
   unsigned routine(const void *Identity, unsigned Bytes, bool IsKernel = false);
   uint64_t price(const ScalarSite &Site, unsigned Bytes, uint64_t Cycles) const;
   Choice choiceFor(const ScalarSite &Site, const Candidate &C);
-  Linkage linkageFor(const ScalarSite &Site, const Stage &S,
+  Linkage linkageFor(const ScalarSite &Site, const KernelStep &S,
                      const Kernel &K) const;
   void requestFactors(const Formula &F, Candidate &C);
   void emit(const ScalarSite &Site, const Candidate &C);
@@ -82,7 +83,7 @@ private:
   std::vector<uint64_t> RoutinePrices;
   /// What each routine takes from a flash budget.
   std::vector<unsigned> RoutineBytes;
-  /// The stages that use each kernel, once the picks are made.
+  /// The steps that use each kernel, once the picks are made.
   DenseMap<const Kernel *, unsigned> Uses;
   /// What copies of shared kernels have added to each function so far.
   DenseMap<const Function *, unsigned> Copied;
@@ -111,7 +112,7 @@ Choice ScalarLowering::choiceFor(const ScalarSite &Site, const Candidate &C) {
   Choice Option;
   Option.Style = C.How.Style;
   Option.Price = price(Site, 2 * C.How.Glue, 3 * C.How.Glue / 2);
-  for (auto [S, K] : zip_equal(C.How.Stages, C.Kernels)) {
+  for (auto [S, K] : zip_equal(C.How.Steps, C.Kernels)) {
     if (S.Floats || linkageFor(Site, S, *K) != Linkage::Call)
       Option.Bytes += K->Price.Bytes;
     if (S.Floats) {
@@ -133,16 +134,16 @@ void ScalarLowering::add(const ScalarSite &Site, Crowding Crowd) {
   std::vector<Candidate> Usable;
   Choices Priced;
   std::string Failure;
-  for (Recipe &How : recipesFor(F, Crowd)) {
+  for (ScalarOption &How : scalarOptions(F, Crowd)) {
     Candidate C{std::move(How), {}, {}};
-    for (const Stage &S : C.How.Stages) {
+    for (const KernelStep &S : C.How.Steps) {
       if (Expected<const ProvedKernel &> K = Pool.get(S.Spec, Caller))
         C.Kernels.push_back(&*K);
       else
         Failure = toString(K.takeError());
     }
 
-    if (C.Kernels.size() != C.How.Stages.size())
+    if (C.Kernels.size() != C.How.Steps.size())
       continue;
     Priced.push_back(choiceFor(Site, C));
 
@@ -176,7 +177,7 @@ void ScalarLowering::add(const ScalarSite &Site, Crowding Crowd) {
   Options.push_back(std::move(Priced));
 }
 
-Linkage ScalarLowering::linkageFor(const ScalarSite &Site, const Stage &S,
+Linkage ScalarLowering::linkageFor(const ScalarSite &Site, const KernelStep &S,
                                    const Kernel &K) const {
   if (S.Floats)
     return feasibleLinkage(K, Linkage::Float);
@@ -207,8 +208,8 @@ static Value *accumulate(IRBuilderBase &B, Value *Sum, Value *V,
 }
 
 /// The factors that the kernel of \p S has to be given, with their places.
-static SmallVector<std::pair<const Operand *, const Number *>, 2>
-passedFactors(const Stage &S) {
+static SmallVector<std::pair<const Operand *, const IRNumber *>, 2>
+passedFactors(const KernelStep &S) {
   const Term &T = S.product();
   if (T.B->Where == Operand::Kind::Constant || T.B->Reg == T.A.Reg)
     return {{&T.A, &S.What.A}};
@@ -216,7 +217,7 @@ passedFactors(const Stage &S) {
 }
 
 void ScalarLowering::requestFactors(const Formula &F, Candidate &C) {
-  for (const Stage &S : C.How.Stages)
+  for (const KernelStep &S : C.How.Steps)
     if (S.usesTable())
       for (auto [Place, N] : passedFactors(S))
         C.Handles.push_back(
@@ -235,17 +236,13 @@ static void markForSliding(Function &F) {
 
 void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
   const Formula &F = Site.What;
-  // The register allocator of -O0 can run out if it has to load operands from a
-  // large frame while the kernel's registers are taken. Between blocks it
-  // spills.
-  if (F.Root->getFunction()->hasOptNone())
-    F.Root->getParent()->splitBasicBlock(F.Root);
+  makeRoomForKernel(*F.Root);
   if (Pool.maySlideFrame(*F.Root->getFunction()))
     markForSliding(*F.Root->getFunction());
   IRBuilder<> B(F.Root);
   B.SetCurrentDebugLocation(F.Multiply->getDebugLoc());
   Value *Sum = nullptr;
-  const Stage &First = C.How.Stages.front();
+  const KernelStep &First = C.How.Steps.front();
   // The first kernel may take a lone addend in its own, smaller width.
   unsigned AddendBytes =
       First.Accumulates ? First.Spec.Terms[0].A.bytes() : C.How.SumBytes;
@@ -254,7 +251,7 @@ void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
 
   Linkage How = Linkage::Call;
   const unsigned *Handle = C.Handles.begin();
-  for (auto [S, K] : zip_equal(C.How.Stages, C.Kernels)) {
+  for (auto [S, K] : zip_equal(C.How.Steps, C.Kernels)) {
     KernelInputs Inputs;
     if (S.Accumulates) {
       const Operand &O = S.Spec.Terms[0].A;
@@ -280,7 +277,7 @@ void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
               ? Result
               : accumulate(B, Sum, Result, S.What.Negative != T.Negative);
   }
-  Sum = B.CreateTrunc(Sum, B.getIntNTy(C.How.Stages.back().Spec.Result.Bits));
+  Sum = B.CreateTrunc(Sum, B.getIntNTy(C.How.Steps.back().Spec.Result.Bits));
   if (C.How.Shift)
     Sum = B.CreateLShr(Sum, C.How.Shift);
   F.Root->replaceAllUsesWith(emitRoot(B, F, Sum, C.How.Whole));
@@ -315,7 +312,7 @@ void ScalarLowering::finish(SmallVectorImpl<WeakTrackingVH> &Dead) {
 /// For each block, the most bytes of factors that wait for another use at once.
 static DenseMap<const BasicBlock *, unsigned>
 measureCrowds(ArrayRef<ScalarSite> Sites) {
-  MapVector<const BasicBlock *, SmallVector<const Number *>> Factors;
+  MapVector<const BasicBlock *, SmallVector<const IRNumber *>> Factors;
   for (const ScalarSite &Site : Sites)
     for (const Product &P : Site.What.Products)
       if (!P.B->constant() && !Site.What.Root->getFunction()->hasOptNone())
@@ -324,11 +321,11 @@ measureCrowds(ArrayRef<ScalarSite> Sites) {
   DenseMap<const BasicBlock *, unsigned> Crowds;
   for (const auto &[Block, InOrder] : Factors) {
     DenseMap<const Value *, unsigned> UsesLeft;
-    for (const Number *N : InOrder)
+    for (const IRNumber *N : InOrder)
       ++UsesLeft[N->V];
     DenseMap<const Value *, unsigned> Alive;
     unsigned Bytes = 0;
-    for (const Number *N : InOrder) {
+    for (const IRNumber *N : InOrder) {
       if (Alive.try_emplace(N->V, N->bytes()).second)
         Bytes += N->bytes();
       Crowds[Block] = std::max(Crowds[Block], Bytes);

@@ -6,7 +6,7 @@
 #define KARAT_LOWER_SCALAR_H
 
 #include "Lower/KernelPool.h"
-#include "Recognize/Formula.h"
+#include "MatchScalar/Formula.h"
 
 namespace karat {
 

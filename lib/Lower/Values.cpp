@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/Values.h"
+#include "CodeGen/Quirks.h"
 
 using namespace karat;
 using namespace llvm;
 
 /// The narrowest value that has the bytes, and whether to extend its sign.
-static std::pair<Value *, bool> narrowest(const Number &N, unsigned Bytes) {
+static std::pair<Value *, bool> narrowest(const IRNumber &N, unsigned Bytes) {
   if (Bytes == 1 && N.V->getType()->getIntegerBitWidth() <= 8)
     return {N.V, N.Signed};
   Value *V = N.source(Bytes);
@@ -19,15 +20,15 @@ static std::pair<Value *, bool> narrowest(const Number &N, unsigned Bytes) {
   return {V, N.Signed};
 }
 
-Value *karat::originOf(const Number &N, unsigned Bytes) {
+Value *karat::originOf(const IRNumber &N, unsigned Bytes) {
   return narrowest(N, Bytes).first;
 }
 
-Value *karat::emitNumber(IRBuilderBase &B, const Number &N, unsigned Bytes) {
+Value *karat::emitNumber(IRBuilderBase &B, const IRNumber &N, unsigned Bytes) {
   auto [V, Signed] = narrowest(N, Bytes);
   bool IsByte =
       Bytes == 1 && (N.constant() || V->getType()->getIntegerBitWidth() <= 8);
-  return B.CreateIntCast(V, B.getIntNTy(IsByte ? 8 : 8 * alignTo(Bytes, 2)),
+  return B.CreateIntCast(V, B.getIntNTy(IsByte ? 8 : 8 * safeSumBytes(Bytes)),
                          Signed);
 }
 
@@ -45,7 +46,7 @@ Value *karat::emitRoot(IRBuilderBase &B, const Formula &F, Value *Result,
   return B.CreateIntCast(Result, RootType, F.Above == Extension::Sign);
 }
 
-Operand karat::constantOperand(const Number &N) {
+Operand karat::constantOperand(const IRNumber &N) {
   return Operand::constant(*N.constant());
 }
 

@@ -6,20 +6,19 @@
 #define KARAT_LOWER_VALUES_H
 
 #include "Kernel/Contract.h"
-#include "Recognize/Formula.h"
+#include "MatchScalar/Formula.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 namespace karat {
 
 /// An integer whose low \p Bytes bytes are \p N. It is whole register pairs,
-/// unless the program has that one byte as an i8: the back end gets the carry
-/// wrong when the top of a long addition is truncated to a byte.
-llvm::Value *emitNumber(llvm::IRBuilderBase &B, const Number &N,
+/// unless the program has that one byte as an i8 (see safeSumBytes).
+llvm::Value *emitNumber(llvm::IRBuilderBase &B, const IRNumber &N,
                         unsigned Bytes);
 
 /// The only value that emitNumber reads: often narrower than that of \p N.
-llvm::Value *originOf(const Number &N, unsigned Bytes);
+llvm::Value *originOf(const IRNumber &N, unsigned Bytes);
 
 /// The value of the root of \p F, given at least the low ResultBits bits of
 /// its quotient. \p Whole says that all bits of \p Result are the quotient's.
@@ -30,7 +29,7 @@ llvm::Value *emitRoot(llvm::IRBuilderBase &B, const Formula &F,
 llvm::AllocaInst *emitTemporary(llvm::IRBuilderBase &B, unsigned Bytes);
 
 /// The constant \p N, as a contract has it.
-Operand constantOperand(const Number &N);
+Operand constantOperand(const IRNumber &N);
 
 } // namespace karat
 

@@ -36,7 +36,7 @@ static std::optional<unsigned> registersFor(const Type *T) {
 }
 
 /// Where \p N is on entry to its function, if it is an argument or a constant.
-static std::optional<Operand> placeOnEntry(const Number &N) {
+static std::optional<Operand> placeOnEntry(const IRNumber &N) {
   if (N.constant())
     return constantOperand(N);
   const auto *Wanted = dyn_cast<Argument>(N.source());

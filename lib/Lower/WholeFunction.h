@@ -7,7 +7,7 @@
 #define KARAT_LOWER_WHOLEFUNCTION_H
 
 #include "Lower/KernelPool.h"
-#include "Recognize/Formula.h"
+#include "MatchScalar/Formula.h"
 
 namespace karat {
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/Wide.h"
-#include "Loops/Problem.h"
 #include "Lower/Remarks.h"
 #include "Lower/Values.h"
+#include "Operations/Product.h"
 
 using namespace karat;
 using namespace llvm;
@@ -29,7 +29,7 @@ private:
 
 /// A product as its kernel sees it.
 struct Arrangement {
-  Number X, Y;
+  IRNumber X, Y;
   OperandAccess XAccess, YAccess;
   /// Y is X again, or a constant in the kernel.
   bool OnePointer;
@@ -41,7 +41,7 @@ struct Arrangement {
 
 } // namespace
 
-static Value *pointerTo(const Number &N, unsigned Bytes,
+static Value *pointerTo(const IRNumber &N, unsigned Bytes,
                         const OperandAccess &Access, IRBuilderBase &B,
                         Temporaries &Temps) {
   if (Access.InPlace && Bytes <= N.bytes())
@@ -57,7 +57,7 @@ static Value *pointerTo(const Number &N, unsigned Bytes,
 
 /// Short constants belong in the kernel. Long ones are better off in memory,
 /// where they get a Karatsuba kernel that other sites can share.
-static bool isShortConstant(const Number &N) {
+static bool isShortConstant(const IRNumber &N) {
   return N.constant() && N.bytes() <= 4;
 }
 
@@ -78,23 +78,23 @@ static Value *unpad(IRBuilderBase &B, const Formula &F, Value *Product,
 }
 
 /// The cheapest operation of karat.h that gives the bits which \p Spec needs.
-static Problem plainOperationFor(const Contract &Spec) {
+static ProductOp plainOperationFor(const Contract &Spec) {
   const Term &T = Spec.Terms.front();
   unsigned Needed = bytesFor(Spec.Shift + Spec.Result.Bits);
   unsigned Longer = std::max(T.A.bytes(), T.B->bytes());
   if (T.A.Signed || T.B->Signed || Needed <= Longer)
-    return {Problem::Kind::LowHalf, Needed, Core()};
-  return {T.A == *T.B ? Problem::Kind::Square : Problem::Kind::Product, Longer,
-          Core()};
+    return {ProductOp::Kind::LowHalf, Needed, Core()};
+  return {T.A == *T.B ? ProductOp::Kind::Square : ProductOp::Kind::Product,
+          Longer, Core()};
 }
 
 static Arrangement arrange(const Formula &F, const MemoryAccesses &Accesses,
                            KernelPool &Pool) {
-  Number X = F.Products[0].A, Y = *F.Products[0].B;
+  IRNumber X = F.Products[0].A, Y = *F.Products[0].B;
   OperandAccess XAccess = Accesses.A, YAccess = Accesses.B;
   // The optimizer commutes operands at will. Longer first shares kernels, and
   // the order of the arguments lets a wrapper become the kernel.
-  auto Rank = [](const Number &N, const OperandAccess &Access) {
+  auto Rank = [](const IRNumber &N, const OperandAccess &Access) {
     const auto *Arg = Access.InPlace
                           ? dyn_cast<Argument>(Access.Load->getPointerOperand())
                           : nullptr;
@@ -117,10 +117,10 @@ static Arrangement arrange(const Formula &F, const MemoryAccesses &Accesses,
     T.B = Y.constant() ? constantOperand(Y) : T.A;
   Spec.Shift = F.Shift;
   Spec.MayOverlap = Accesses.MayOverlap;
-  if (Problem::of(Spec) || isShortConstant(Y) || T.Negative ||
+  if (ProductOp::of(Spec) || isShortConstant(Y) || T.Negative ||
       Pool.mayUnroll(Spec, *F.Root->getFunction()))
     return {X, Y, XAccess, YAccess, OnePointer, std::move(Spec)};
-  Problem P = plainOperationFor(Spec);
+  ProductOp P = plainOperationFor(Spec);
   return {X, Y, XAccess, YAccess, P.isSquare(), P.contract(), /*Padded=*/true};
 }
 

@@ -6,7 +6,7 @@
 #define KARAT_LOWER_WIDE_H
 
 #include "Lower/KernelPool.h"
-#include "Recognize/Memory.h"
+#include "MatchScalar/InPlaceAccess.h"
 
 namespace karat {
 

@@ -1,1 +1,1 @@
-karat_library(Search USES Catalog Verify)
+karat_library(Search USES Select Verify)

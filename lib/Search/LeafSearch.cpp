@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Search/LeafSearch.h"
-#include "Schedule/Strategy.h"
+#include "Unrolled/Strategy.h"
 
 #include "llvm/ADT/STLExtras.h"
 

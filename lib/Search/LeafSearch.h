@@ -6,8 +6,8 @@
 #ifndef KARAT_SEARCH_LEAFSEARCH_H
 #define KARAT_SEARCH_LEAFSEARCH_H
 
-#include "Schedule/Plan.h"
 #include "Search/Random.h"
+#include "Unrolled/Plan.h"
 
 #include <map>
 

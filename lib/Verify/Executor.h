@@ -8,8 +8,8 @@
 #define KARAT_VERIFY_EXECUTOR_H
 
 #include "Verify/Facts.h"
-#include "Verify/Montgomery.h"
 #include "Verify/Prover.h"
+#include "Verify/ReductionProof.h"
 #include "Verify/State.h"
 
 namespace karat {

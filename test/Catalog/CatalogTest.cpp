@@ -3,7 +3,7 @@
 #include "Catalog/Catalog.h"
 #include "Catalog/DefaultPlanner.h"
 #include "Inputs/Kernels.h"
-#include "Schedule/Schedule.h"
+#include "Unrolled/Schedule.h"
 
 using namespace karat;
 using namespace llvm;

@@ -5,9 +5,9 @@
 #include "Catalog/Catalog.h"
 #include "Catalog/DefaultPlanner.h"
 #include "Kernel/KernelFile.h"
-#include "Schedule/Schedule.h"
 #include "Simulate/Baseline.h"
 #include "Simulate/KernelRunner.h"
+#include "Unrolled/Schedule.h"
 #include "Verify/Prover.h"
 
 using namespace karat;

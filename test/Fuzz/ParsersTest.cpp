@@ -5,8 +5,8 @@
 #include "Fuzz/Parsers.h"
 
 #include "Catalog/Catalog.h"
-#include "Catalog/Unrolled.h"
 #include "Kernel/KernelFile.h"
+#include "Select/SelectUnrolled.h"
 #include "Simulate/Baseline.h"
 #include "Simulate/Operands.h"
 

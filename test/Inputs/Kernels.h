@@ -5,21 +5,21 @@
 #ifndef KARAT_TEST_INPUTS_KERNELS_H
 #define KARAT_TEST_INPUTS_KERNELS_H
 
-#include "Catalog/Select.h"
 #include "Inputs/Errors.h"
-#include "Loops/Problem.h"
+#include "Operations/Product.h"
+#include "Select/Select.h"
 #include "Simulate/KernelRunner.h"
 #include "Verify/Prover.h"
 
 namespace karat {
 
-constexpr Problem::Kind Mul = Problem::Kind::Product,
-                        Sqr = Problem::Kind::Square,
-                        MulLo = Problem::Kind::LowHalf;
+constexpr ProductOp::Kind Mul = ProductOp::Kind::Product,
+                          Sqr = ProductOp::Kind::Square,
+                          MulLo = ProductOp::Kind::LowHalf;
 
-inline Contract operation(Problem::Kind What, std::optional<unsigned> Bytes,
+inline Contract operation(ProductOp::Kind What, std::optional<unsigned> Bytes,
                           Core Target = {}) {
-  return Problem{What, Bytes, Target}.contract();
+  return ProductOp{What, Bytes, Target}.contract();
 }
 
 inline Preferences forcing(Algorithm Forced) {

@@ -4,11 +4,11 @@
 
 #include "AVR/Syntax.h"
 #include "Catalog/DefaultPlanner.h"
-#include "Catalog/Select.h"
 #include "Inputs/Kernels.h"
 #include "Kernel/KernelFile.h"
-#include "Schedule/Schedule.h"
+#include "Select/Select.h"
 #include "Simulate/KernelRunner.h"
+#include "Unrolled/Schedule.h"
 #include "Verify/Prover.h"
 
 #include "llvm/Support/raw_ostream.h"

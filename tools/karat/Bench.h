@@ -11,7 +11,7 @@
 #ifndef KARAT_KARAT_BENCH_H
 #define KARAT_KARAT_BENCH_H
 
-#include "Catalog/Select.h"
+#include "Select/Select.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"

@@ -5,7 +5,7 @@
 #ifndef KARAT_KARAT_BINDINGS_H
 #define KARAT_KARAT_BINDINGS_H
 
-#include "Operations.h"
+#include "SizedOperation.h"
 
 namespace karat {
 

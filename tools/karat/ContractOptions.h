@@ -7,7 +7,7 @@
 
 #include "AVR/Device.h"
 #include "Command.h"
-#include "Operations.h"
+#include "SizedOperation.h"
 
 namespace karat {
 

@@ -2,12 +2,12 @@
 
 #include "KernelOptions.h"
 
-#include "Catalog/AlgorithmOption.h"
 #include "Catalog/Catalog.h"
-#include "Catalog/Memory.h"
-#include "Catalog/Unrolled.h"
-#include "Loops/Modular.h"
-#include "Loops/Problem.h"
+#include "Looped/MontgomeryKernels.h"
+#include "Operations/Product.h"
+#include "Select/AlgorithmOption.h"
+#include "Select/RAMCheck.h"
+#include "Select/SelectUnrolled.h"
 #include "Verify/Prover.h"
 
 #include "llvm/Support/WithColor.h"
@@ -46,12 +46,12 @@ static Error checkAlgorithm(Algorithm Forced, const Contract &Spec) {
   if (Forced == Algorithm::Auto)
     return Error::success();
   bool IsOrder = montgomeryOrder(Forced).has_value();
-  if (std::optional<ModularProblem> P = ModularProblem::of(Spec)) {
+  if (std::optional<MontgomeryOp> P = MontgomeryOp::of(Spec)) {
     if (P->Modulus)
       return createStringError("--algorithm is not for a constant modulus");
     if (!IsOrder && !isLooped(Forced))
       return createStringError("that algorithm has no Montgomery reduction");
-  } else if (!Problem::of(Spec)) {
+  } else if (!ProductOp::of(Spec)) {
     return createStringError("--algorithm is for the products of --op");
   } else if (IsOrder && Forced != Algorithm::Adk) {
     return createStringError("that algorithm is for the Montgomery operations");

@@ -5,8 +5,8 @@
 #ifndef KARAT_KARAT_KERNELOPTIONS_H
 #define KARAT_KARAT_KERNELOPTIONS_H
 
-#include "Catalog/Select.h"
 #include "ContractOptions.h"
+#include "Select/Select.h"
 
 namespace karat {
 

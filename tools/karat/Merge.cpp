@@ -5,8 +5,8 @@
 #include "Catalog/Catalog.h"
 #include "Catalog/DefaultPlanner.h"
 #include "Command.h"
-#include "Schedule/Schedule.h"
 #include "Support/Files.h"
+#include "Unrolled/Schedule.h"
 
 using namespace karat;
 using namespace llvm;

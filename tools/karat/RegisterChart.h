@@ -5,7 +5,7 @@
 #ifndef KARAT_KARAT_REGISTERCHART_H
 #define KARAT_KARAT_REGISTERCHART_H
 
-#include "Simulate/Trace.h"
+#include "Simulate/InstructionTrace.h"
 
 namespace karat {
 

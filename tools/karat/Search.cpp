@@ -2,8 +2,8 @@
 //
 // `karat search`: looks for better plans and writes them as a catalog.
 
-#include "Search/Search.h"
 #include "ContractOptions.h"
+#include "Search/PlanSearch.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"

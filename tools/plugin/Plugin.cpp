@@ -2,11 +2,11 @@
 //
 // The entry point of Karat.so: its options, and its places in the pipeline.
 
-#include "Catalog/AlgorithmOption.h"
 #include "CodeGen/BackEnd.h"
-#include "Evaluate/Regions.h"
 #include "Lower/Pass.h"
-#include "Recognize/Products.h"
+#include "MatchLoops/Regions.h"
+#include "MatchScalar/Recognizer.h"
+#include "Select/AlgorithmOption.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"

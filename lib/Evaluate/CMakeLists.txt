@@ -1,1 +1,0 @@
-karat_library(Evaluate USES Algebra)

@@ -1,0 +1,1 @@
+karat_library(Looped USES Operations Unrolled)

@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MatchLoops/RegionSearch.h"
+#include "MatchLoops/Helpers.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace karat;
+using namespace karat::limbs;
+using namespace llvm;
+
+/// The work for one candidate, whatever its lengths: instructions, words and
+/// events in the search, and terms in the proofs.
+constexpr int64_t MaxSteps = 3'000'000, MaxStepsPerTrace = 450'000,
+                  MaxTerms = 10'000'000;
+
+/// The sizes of operands, in bytes, to try when the callers do not tell.
+constexpr unsigned LikelyBytes[] = {32, 16, 24, 20, 28,  21,
+                                    12, 48, 64, 66, 128, 256};
+/// The length that shows what a length counts, and whether to go on.
+constexpr uint64_t ProbeLength = 8;
+
+namespace {
+
+class Search {
+public:
+  Search(const Candidate &C, Function &F, FunctionAnalysisManager &FAM)
+      : C(C), DT(FAM.getResult<DominatorTreeAnalysis>(F)),
+        Loops(FAM.getResult<LoopAnalysis>(F)), AA(FAM.getResult<AAManager>(F)),
+        Evolution(FAM.getResult<ScalarEvolutionAnalysis>(F)) {}
+
+  Expected<Region> run();
+  int64_t spent() const { return MaxSteps - Steps + (MaxTerms - Terms) / 4; }
+
+private:
+  /// How far an attempt got. The reason from the furthest is reported.
+  enum class Stage : uint8_t { None, Trace, Factors, Outputs, Proof };
+  void refuse(Stage At, const std::string &Why) {
+    if (At > Furthest)
+      std::tie(Furthest, Reason) = std::tie(At, Why);
+  }
+
+  SmallVector<Instruction *> findStarts() const;
+  std::vector<Instruction *> findLive(const Trace &T, const Stop &End);
+  std::optional<Match> guess(Trace &T, Instruction *Start);
+  std::shared_ptr<Trace> traceFrom(Instruction *Start,
+                                   const LengthValues &Lengths);
+  bool prove(Instance &I);
+  bool addFirst(const LengthValues &Lengths);
+  void addAnother(const LengthValues &Lengths);
+
+  const Candidate &C;
+  const DominatorTree &DT;
+  const LoopInfo &Loops;
+  AAResults &AA;
+  ScalarEvolution &Evolution;
+  Instruction *Anchor = nullptr;
+  const Loop *Level = nullptr;
+  Region R;
+  int64_t Steps = MaxSteps, Terms = MaxTerms;
+  Stage Furthest = Stage::None;
+  std::string Reason = "it has too few multiplications";
+};
+
+} // namespace
+
+/// Less is better: the largest product, then the least else.
+static auto demerit(const Match &M) {
+  return std::tuple(-int(M.A.bytes() * M.B.bytes()), M.Addends.size(),
+                    !M.A.Home + !M.B.Home, !M.plainResult(),
+                    M.OtherWords + M.Outputs.size() + M.LiveOuts.size());
+}
+
+static bool feedsMultiply(const Value &V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
+  return any_of(V.users(), [&](const User *U) {
+    const auto *I = cast<Instruction>(U);
+    if (I->getOpcode() == Instruction::Mul || isa<CallInst>(I))
+      return true;
+    return Depth < MaxDepth &&
+           (I->isCast() || I->isShift() || I->isBitwiseLogicOp() ||
+            isa<PHINode>(I)) &&
+           feedsMultiply(*I, Depth + 1);
+  });
+}
+
+/// The anchor, and the places before it where zeroing, a first row or the
+/// loads of operands may begin; the latest first.
+SmallVector<Instruction *> Search::findStarts() const {
+  constexpr unsigned MaxBlocks = 6, MaxStarts = 12;
+  SmallSetVector<Instruction *, MaxStarts> Starts;
+  const DomTreeNode *Node = DT.getNode(Anchor->getParent());
+  bool Blocked = false;
+  for (unsigned Blocks = 0; Node && !Blocked && Blocks < MaxBlocks;
+       Node = Node->getIDom()) {
+    BasicBlock *Block = Node->getBlock();
+    if (Level && !Level->contains(Block))
+      break;
+    if (Loops.getLoopFor(Block) != Level)
+      continue;
+    Instruction *Last = Blocks++ ? Block->getTerminator() : Anchor;
+    SmallVector<Instruction *> Here = {Last};
+    Instruction *NearLoad = Last, *Load = Last, *Zero = Last, *Work = Last;
+    bool Stored = false;
+    for (Instruction *I = Last->getPrevNode(); I; I = I->getPrevNode()) {
+      auto *Call = dyn_cast<CallInst>(I);
+      Blocked = is_contained(R.Lengths, I) || isa<AllocaInst>(I) ||
+                I->isVolatile() || I->isEHPad() ||
+                (isa<LoadInst>(I) && !I->getType()->isIntegerTy()) ||
+                (Call && !isa<IntrinsicInst>(I) &&
+                 !isSmallHelper(Call->getCalledFunction()));
+      if (Blocked || isa<PHINode>(I))
+        break;
+      if (isa<MemIntrinsic>(I))
+        Here.push_back(I);
+      if (isa<LoadInst>(I) && feedsMultiply(*I))
+        (Stored ? Load : NearLoad) = I;
+      if (auto *Store = dyn_cast<StoreInst>(I);
+          Store && isa<ConstantInt>(Store->getValueOperand()))
+        Zero = I;
+      if (I->getOpcode() == Instruction::Mul ||
+          (Call && !isa<IntrinsicInst>(I)))
+        Work = I;
+      Stored |= I->mayWriteToMemory();
+    }
+    append_range(Here, ArrayRef({NearLoad, Load, Zero, Work}));
+    sort(Here, [](Instruction *X, Instruction *Y) {
+      return X != Y && Y->comesBefore(X);
+    });
+    for (Instruction *I : Here)
+      if (Starts.size() < MaxStarts && !I->isEHPad() &&
+          all_of(R.Lengths,
+                 [&](Value *Length) { return DT.dominates(Length, I); }))
+        Starts.insert(I);
+  }
+  return SmallVector<Instruction *>(Starts.getArrayRef());
+}
+
+std::vector<Instruction *> Search::findLive(const Trace &T, const Stop &End) {
+  // Once round the enclosing loop, every value is computed afresh.
+  BasicBlock *Last = End.Before->getParent();
+  SmallSetVector<const BasicBlock *, 32> After;
+  auto Follow = [&](const BasicBlock *Block) {
+    for (const BasicBlock *Next : successors(Block))
+      if (!Level || Next != Level->getHeader())
+        After.insert(Next);
+  };
+  Follow(Last);
+  for (size_t Next = 0; Next < After.size(); ++Next)
+    Follow(After[Next]);
+  Steps -= After.size() + End.Defined;
+
+  auto IsAfter = [&](const Use &U) {
+    const auto *At = cast<Instruction>(U.getUser());
+    if (const auto *Phi = dyn_cast<PHINode>(At))
+      At = Phi->getIncomingBlock(U)->getTerminator();
+    return After.contains(At->getParent()) ||
+           (At->getParent() == Last && !At->comesBefore(End.Before));
+  };
+  std::vector<Instruction *> Live;
+  for (Instruction *I : ArrayRef(T.Defined).take_front(End.Defined))
+    if (any_of(I->uses(), IsAfter) && DT.dominates(I, End.Before))
+      Live.push_back(I);
+  return Live;
+}
+
+/// The best guess among the stops with the most products that have one.
+std::optional<Match> Search::guess(Trace &T, Instruction *Start) {
+  constexpr size_t MaxStopsTried = 40;
+  Matcher Guesser(T, Steps);
+  for (ArrayRef<Stop> Stops = T.Stops; !Stops.empty() && Steps > 0;) {
+    unsigned Products = Stops.back().Products;
+    ArrayRef<Stop> Group =
+        Stops.drop_until([&](const Stop &S) { return S.Products == Products; });
+    Stops = Stops.drop_back(Group.size());
+    if (Products < MinProducts)
+      break;
+    if (Error E = Guesser.findFactors(Products)) {
+      refuse(Stage::Factors, toString(std::move(E)));
+      continue;
+    }
+    std::optional<Match> Best;
+    // From the end, for the sake of the reason; among equals the first wins.
+    for (const Stop &End : reverse(Group)) {
+      if (&End != &Group.back() &&
+          size_t(&End - Group.begin()) >= MaxStopsTried)
+        continue;
+      std::vector<Instruction *> Live, Hoistable;
+      for (Instruction *I : findLive(T, End))
+        (isAvailableAt(I, Start, DT) ? Hoistable : Live).push_back(I);
+      Expected<Match> M = Guesser.match(End, Live);
+      if (!M) {
+        refuse(Stage::Outputs, toString(M.takeError()));
+        continue;
+      }
+      M->Hoistable = std::move(Hoistable);
+      if (!Best || demerit(*M) <= demerit(*Best))
+        Best = std::move(*M);
+    }
+    if (Best)
+      return Best;
+  }
+  if (T.Stops.empty() || T.Stops.back().Products < T.Products.size() ||
+      T.Products.empty())
+    refuse(Stage::Trace, T.Ending.empty() ? Reason : T.Ending);
+  return std::nullopt;
+}
+
+std::shared_ptr<Trace> Search::traceFrom(Instruction *Start,
+                                         const LengthValues &Lengths) {
+  int64_t Allowed = std::min(Steps, MaxStepsPerTrace), Left = Allowed;
+  auto T = std::make_shared<Trace>(trace(
+      {Start, Anchor, R.End, R.Lengths, Lengths, Level ? &Evolution : nullptr},
+      DT, Loops, Left));
+  Steps -= Allowed - Left;
+  return T;
+}
+
+bool Search::prove(Instance &I) {
+  const Match &M = I.What;
+  SmallVector<Limbs, 2> Addends;
+  for (const Multiplicand &Addend : M.Addends)
+    Addends.push_back(Addend.Parts);
+  if (Error E = proveWindows(I.Run->Graph, M.A.Parts, M.B.Parts, Addends,
+                             M.Windows, Terms)) {
+    refuse(Stage::Proof,
+           "it looks like " + M.str() + ", but " + toString(std::move(E)));
+    return false;
+  }
+  I.Aliasing = findOverlaps(*I.Run, M.End.Events, [&](Value *X, Value *Y) {
+    return !AA.isNoAlias(MemoryLocation::getBeforeOrAfter(X),
+                         MemoryLocation::getBeforeOrAfter(Y));
+  });
+  R.Instances.push_back(std::move(I));
+  return true;
+}
+
+/// Finds where the region starts and ends.
+bool Search::addFirst(const LengthValues &Lengths) {
+  std::optional<Instance> Best;
+  for (Instruction *Start : findStarts()) {
+    std::shared_ptr<Trace> T = traceFrom(Start, Lengths);
+    if (!T->ReachedAnchor)
+      break;
+    std::optional<Match> M = guess(*T, Start);
+    if (M && (!Best || demerit(*M) < demerit(Best->What))) {
+      Best = {Lengths, false, T, std::move(*M), {}};
+      R.Start = Start;
+    }
+    if (Steps <= 0 || (T->TooLong && T->Stops.empty()) ||
+        (Best && Best->What.isPlain()))
+      break;
+  }
+  if (!Best || !prove(*Best))
+    return false;
+  R.End = R.Instances[0].What.End.Before;
+  return true;
+}
+
+void Search::addAnother(const LengthValues &Lengths) {
+  for (auto [Length, Value] : zip_equal(R.Lengths, Lengths))
+    if (!isUIntN(Length->getType()->getIntegerBitWidth(), Value))
+      return;
+  if (any_of(R.Instances,
+             [&](const Instance &I) { return I.Lengths == Lengths; }))
+    return;
+  std::shared_ptr<Trace> T = traceFrom(R.Start, Lengths);
+  if (std::optional<Match> M = guess(*T, R.Start)) {
+    Instance I{Lengths, false, T, std::move(*M), {}};
+    prove(I);
+  }
+}
+
+Expected<Region> Search::run() {
+  constexpr unsigned MaxLengths = 3, MaxPassed = 8;
+  // Products that the likely lengths may have in all.
+  constexpr unsigned MaxLikelyProducts = 15'000;
+  Anchor = C.Multiply;
+  Level = Loops.getLoopFor(Anchor->getParent());
+  if (C.Header) {
+    const Loop &L = *Loops.getLoopFor(C.Header);
+    Level = L.getParentLoop();
+    const DomTreeNode *Node = DT.getNode(C.Header)->getIDom();
+    while (Loops.getLoopFor(Node->getBlock()) != Level && Node->getIDom())
+      Node = Node->getIDom();
+    Anchor = Node->getBlock()->getTerminator();
+    R.Lengths = findLengths(L);
+  }
+  if (R.Lengths.size() > MaxLengths || any_of(R.Lengths, [&](Value *V) {
+        auto *Phi = dyn_cast<PHINode>(V);
+        return V->getType()->getIntegerBitWidth() < 8 ||
+               (Phi && Loops.isLoopHeader(Phi->getParent()));
+      }))
+    return createStringError("its length is not understood");
+
+  PassedLengths Passed = findPassedLengths(R.Lengths);
+  R.OnlyPassed = Passed.Complete;
+  LengthValues Probe(R.Lengths.size(), ProbeLength);
+  bool Probes = !Passed.Complete || Passed.Constants.size() != 1;
+  if (!addFirst(Probes ? Probe : Passed.Constants[0]) &&
+      !(Probes && !Passed.Constants.empty() &&
+        addFirst(Passed.Constants.back())))
+    return createStringError(Reason);
+  for (const LengthValues &Lengths :
+       ArrayRef(Passed.Constants).take_front(MaxPassed))
+    addAnother(Lengths);
+
+  if (!Passed.Complete && R.Instances[0].Lengths == Probe) {
+    const Match &Probed = R.Instances[0].What;
+    uint64_t Bytes = std::max(Probed.A.bytes(), Probed.B.bytes());
+    uint64_t ProbedProducts = Probed.End.Products, Products = 0;
+    for (unsigned Likely : LikelyBytes) {
+      uint64_t Cost = ProbedProducts * Likely * Likely / (Bytes * Bytes);
+      if (Likely * ProbeLength % Bytes || Products + Cost > MaxLikelyProducts)
+        continue;
+      Products += Cost;
+      size_t Known = R.Instances.size();
+      addAnother(LengthValues(R.Lengths.size(), Likely * ProbeLength / Bytes));
+      // Then this loop only repeats a product, and the nest inside it should
+      // be taken.
+      if (R.Instances.size() > Known &&
+          R.Instances.back().What.End.Products == ProbedProducts)
+        return createStringError("its length is not that of the numbers");
+    }
+  }
+  for (Instance &I : R.Instances)
+    I.Passed = is_contained(Passed.Constants, I.Lengths);
+  sort(R.Instances, [](const Instance &X, const Instance &Y) {
+    return X.Lengths < Y.Lengths;
+  });
+  return std::move(R);
+}
+
+Expected<Region> limbs::searchRegion(const Candidate &C, Function &F,
+                                     FunctionAnalysisManager &FAM,
+                                     int64_t &Patience) {
+  Search S(C, F, FAM);
+  Expected<Region> Found = S.run();
+  Patience -= S.spent();
+  return Found;
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MatchLoops/Regions.h"
+#include "MatchLoops/Helpers.h"
+#include "MatchLoops/RegionSearch.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace karat;
+using namespace karat::limbs;
+using namespace llvm;
+using Look = Prefilter::Look;
+
+/// In steps of the search: about a quarter of a second.
+constexpr int64_t PatiencePerFunction = 2'000'000;
+
+bool limbs::mayHaveRegions(const Function &F, Prefilter &Looks) {
+  return !F.hasOptNone() && any_of(instructions(F), [&](const Instruction &I) {
+    return Looks.at(I) == Look::Carrying;
+  });
+}
+
+void limbs::separateLoops(Function &F, FunctionAnalysisManager &FAM) {
+  LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+  DominatorTree &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (any_of(predecessors(L->getHeader()), [&](BasicBlock *From) {
+          const Loop *Other = Loops.getLoopFor(From);
+          return Other && !L->contains(From) && !Other->contains(L);
+        }))
+      InsertPreheaderForLoop(L, &DT, &Loops, nullptr, /*PreserveLCSSA=*/false);
+  FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+/// Whether \p L only drives its helpers, among other work.
+static bool callsOtherCode(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      return Call && !Call->getIntrinsicID() &&
+             !isSmallHelper(Call->getCalledFunction());
+    });
+  });
+}
+
+RegionFinder::RegionFinder(Function &F, FunctionAnalysisManager &FAM,
+                           Prefilter &Looks)
+    : F(F), FAM(FAM), Looks(Looks), Patience(PatiencePerFunction) {
+  if (!mayHaveRegions(F, Looks))
+    return;
+  const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+  ReversePostOrderTraversal<Function *> Order(&F);
+  if (containsIrreducibleCFG<BasicBlock *>(Order, Loops))
+    return;
+
+  struct Level {
+    SmallVector<Instruction *> Multiplies;
+    bool Carries = false;
+  };
+  MapVector<const Loop *, Level> Levels;
+  SmallPtrSet<const Loop *, 8> Seen;
+  for (BasicBlock *Block : Order)
+    for (Instruction &I : *Block) {
+      Look Kind = Looks.at(I);
+      if (Kind == Look::Other)
+        continue;
+      const Loop *Inner = Loops.getLoopFor(Block);
+      Levels[Inner].Multiplies.push_back(&I);
+      if (Kind != Look::Carrying)
+        continue;
+      Levels[Inner].Carries = true;
+      size_t Outermost = Waiting.size();
+      for (const Loop *L = Inner; L && Seen.insert(L).second;
+           L = L->getParentLoop())
+        if (!isa<CallBase>(I) || !callsOtherCode(*L))
+          Waiting.insert(Waiting.begin() + Outermost, {&I, L->getHeader()});
+    }
+  for (const auto &[L, Code] : Levels)
+    if (Code.Carries && Code.Multiplies.size() >= MinProducts)
+      for (Instruction *I : drop_end(Code.Multiplies, MinProducts - 1))
+        Waiting.push_back({I, nullptr});
+  std::reverse(Waiting.begin(), Waiting.end());
+}
+
+std::optional<Candidate> RegionFinder::next() {
+  while (!Waiting.empty()) {
+    Candidate C = Waiting.back();
+    Waiting.pop_back();
+    if (!Claimed.contains(C.Multiply))
+      return C;
+  }
+  return std::nullopt;
+}
+
+Expected<Region> RegionFinder::examine(const Candidate &C) {
+  if (Patience <= 0)
+    return createStringError("its function has too many loops like it");
+  int64_t Left = Patience;
+  Expected<Region> Found = searchRegion(C, F, FAM, Left);
+  if (Found)
+    return Found;
+  Patience = Left;
+  // The next multiplications are most likely part of the same thing.
+  for (unsigned I = 0;
+       !C.Header && I < MinProducts && !Waiting.empty() &&
+       Waiting.back().Multiply->getParent() == C.Multiply->getParent();
+       ++I)
+    Waiting.pop_back();
+  return Found;
+}
+
+SmallVector<Instruction *> RegionFinder::claim(const Region &R) {
+  SmallVector<Instruction *> Multiplies;
+  for (const Instance &Each : R.Instances)
+    for (Instruction *I :
+         ArrayRef(Each.Run->Defined).take_front(Each.What.End.Defined))
+      if (Looks.at(*I) != Look::Other && Claimed.insert(I).second)
+        Multiplies.push_back(I);
+  return Multiplies;
+}
+
+PreservedAnalyses RegionPrinterPass::run(Function &F,
+                                         FunctionAnalysisManager &FAM) {
+  OS << "Limb products in '" << F.getName() << "':\n";
+  Prefilter Looks;
+  RegionFinder Finder(F, FAM, Looks);
+  while (std::optional<Candidate> C = Finder.next()) {
+    OS << (C->Header ? "  loop: " : "  straight line: ");
+    Expected<Region> R = Finder.examine(*C);
+    if (!R) {
+      OS << "refused: " << toString(R.takeError()) << "\n";
+      continue;
+    }
+    Finder.claim(*R);
+    OS << "proved\n";
+    for (const Instance &Each : R->Instances) {
+      OS << "    ";
+      for (auto [Length, Value] : zip_equal(R->Lengths, Each.Lengths)) {
+        Length->printAsOperand(OS, /*PrintType=*/false);
+        OS << " = " << Value << ": ";
+      }
+      const Match &M = Each.What;
+      OS << M.str() << "; outputs " << M.Outputs.size() << ", values "
+         << M.LiveOuts.size() << ", other words " << M.OtherWords
+         << ", overlap tests " << Each.Aliasing.MustBeApart.size() << "\n";
+    }
+  }
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Finds the loop nests and the straight-line code that multiply long numbers
+// limb by limb, by what they compute. Changes nothing but in separateLoops.
+
+#ifndef KARAT_MATCHLOOPS_REGIONS_H
+#define KARAT_MATCHLOOPS_REGIONS_H
+
+#include "MatchLoops/Lengths.h"
+#include "MatchLoops/Outputs.h"
+#include "MatchLoops/Prefilter.h"
+
+#include "llvm/IR/PassManager.h"
+
+#include <memory>
+
+namespace llvm {
+class BasicBlock;
+} // namespace llvm
+
+namespace karat::limbs {
+
+/// What a region is proved to do for one value of its lengths.
+struct Instance {
+  LengthValues Lengths;
+  /// A caller is known to pass these lengths.
+  bool Passed = false;
+  std::shared_ptr<Trace> Run;
+  Match What;
+  Overlaps Aliasing;
+};
+
+/// With its lengths as in one of the instances, and its memory apart, control
+/// goes from just before Start to just before End and does what that says.
+struct Region {
+  llvm::Instruction *Start = nullptr, *End = nullptr;
+  llvm::SmallVector<llvm::Value *, 2> Lengths;
+  std::vector<Instance> Instances;
+  /// The lengths can be nothing but those that are marked as passed.
+  bool OnlyPassed = false;
+};
+
+/// A loop, or with no header straight-line code, that passes a glance.
+struct Candidate {
+  llvm::Instruction *Multiply = nullptr;
+  llvm::BasicBlock *Header = nullptr;
+};
+
+/// Whether \p F has any candidates. Needs no analysis.
+bool mayHaveRegions(const llvm::Function &F, Prefilter &Looks);
+
+/// Where one loop ends straight in the next, puts an empty block between them,
+/// since a region starts and ends in a block. Invalidates the analyses of \p F.
+void separateLoops(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+
+/// Offers the candidates of one function, outer loops first. The function may
+/// change between calls, if its analyses are invalidated and nothing is erased.
+class RegionFinder {
+public:
+  RegionFinder(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
+               Prefilter &Looks);
+
+  std::optional<Candidate> next();
+  /// The region around \p C, or how far the search got.
+  llvm::Expected<Region> examine(const Candidate &C);
+  /// Skips the candidates within \p R, and returns its multiplications.
+  llvm::SmallVector<llvm::Instruction *> claim(const Region &R);
+
+private:
+  llvm::Function &F;
+  llvm::FunctionAnalysisManager &FAM;
+  Prefilter &Looks;
+  /// The next is last.
+  std::vector<Candidate> Waiting;
+  llvm::SmallPtrSet<const llvm::Instruction *, 16> Claimed;
+  /// For all candidates that turn out to be nothing.
+  int64_t Patience;
+};
+
+/// `opt -passes='print<karat-loops>'`.
+class RegionPrinterPass : public llvm::PassInfoMixin<RegionPrinterPass> {
+public:
+  explicit RegionPrinterPass(llvm::raw_ostream &OS) : OS(OS) {}
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+  static bool isRequired() { return true; }
+
+private:
+  llvm::raw_ostream &OS;
+};
+
+} // namespace karat::limbs
+
+#endif // KARAT_MATCHLOOPS_REGIONS_H

@@ -1,0 +1,1 @@
+karat_library(MatchScalar USES CodeGen)

@@ -1,0 +1,1 @@
+karat_library(Select USES Catalog Looped)

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Chooses among the straight-line kernels for a contract.
+
+#ifndef KARAT_SELECT_SELECTUNROLLED_H
+#define KARAT_SELECT_SELECTUNROLLED_H
+
+#include "Catalog/DefaultPlanner.h"
+#include "Select/Select.h"
+#include "Unrolled/ExpandMontgomery.h"
+
+namespace karat {
+
+struct PlannedKernel {
+  Plan Root;
+  Kernel Code;
+};
+
+/// The fastest stored plan that takes at most \p MaxBytes, or else the
+/// smallest; with none stored, the default planner's.
+llvm::Expected<PlannedKernel> selectUnrolled(const Contract &Spec,
+                                             const Preferences &Prefs,
+                                             unsigned MaxBytes = ~0U);
+
+/// The order that \p Kind names, if it names one.
+std::optional<MontgomeryOrder> montgomeryOrder(Algorithm Kind);
+
+/// One of the classic algorithms, for a ProductOp or a MontgomeryOp.
+llvm::Expected<PlannedKernel>
+forceUnrolled(const Contract &Spec, const Preferences &Prefs, Algorithm Kind);
+
+/// The BlockSource of all loops. No user's catalog has a say in it, so that the
+/// loops for run-time lengths are the ones that the tests prove.
+llvm::ArrayRef<Instr> loopBlock(const Contract &Spec);
+
+} // namespace karat
+
+#endif // KARAT_SELECT_SELECTUNROLLED_H

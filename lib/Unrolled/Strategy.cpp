@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Unrolled/Strategy.h"
+#include "Unrolled/Difference.h"
+#include "Unrolled/RowAdder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace karat;
+using namespace llvm;
+
+Policy karat::inherit(Policy Outer, const Plan &Node) {
+  auto Take = [&](uint8_t &Setting, Knob K) {
+    Setting = Node[K] ? Node[K] : Setting;
+  };
+  Take(Outer.EvictDirty, Knob::EvictDirty);
+  Take(Outer.EvictZero, Knob::EvictZero);
+  Take(Outer.EvictInputPointer, Knob::EvictInputPointer);
+  Take(Outer.EvictFramePointer, Knob::EvictFramePointer);
+  Take(Outer.EvictResultPointer, Knob::EvictResultPointer);
+  Take(Outer.KeepPointer, Knob::KeepPointer);
+  Take(Outer.Stash, Knob::Stash);
+  Take(Outer.InputPointer, Knob::InputPointer);
+  Take(Outer.Reserve, Knob::Reserve);
+  Take(Outer.Ties, Knob::Ties);
+  return Outer;
+}
+
+/// Tells the prover that \p Result is \p J, if nothing was cut off.
+static void claimProduct(Builder &B, const Job &J, NumberRef Result) {
+  if (!J.Exact || !B.annotates())
+    return;
+  // Constant bytes have no names, and become coefficients.
+  Sum Left, Right, Product;
+  for (auto [Bytes, Form] : {std::pair(&J.A, &Left), std::pair(&J.B, &Right)}) {
+    ColumnSum Row;
+    Row.add(0, *Bytes);
+    Row.describe(B, *Form);
+  }
+  for (const Summand &X : Left)
+    for (const Summand &Y : Right) {
+      Product.push_back(
+          {X.Coefficient * Y.Coefficient, X.Shift + Y.Shift, X.Factors});
+      Product.back().Factors.append(Y.Factors);
+    }
+  J.Addend.describe(B, Product);
+  B.hint(Claim{asNames(Result), {Product}});
+}
+
+/// Drops the bytes of \p X that cannot reach the first \p N of a product.
+static void trim(Number &X, bool &Signed, unsigned N) {
+  if (X.size() >= N) {
+    X.resize(N);
+    Signed = false;
+  }
+  while (!Signed && !X.empty() && X.back() == Zero)
+    X.pop_back();
+}
+
+static bool fits(const Context &C, const Plan &Node, const Job &J) {
+  bool Swap = Node[Knob::Swap];
+  unsigned A = (Swap ? J.B : J.A).size(), B = (Swap ? J.A : J.B).size();
+  if (Node.is(OnLeaf))
+    return std::max(A, B) <= MaxLeafBytes;
+  if (J.SignedA || J.SignedB || Node.Split == 0)
+    return false;
+  if (Node.is(OnSplit))
+    return Node.Split < A;
+  bool Limbs =
+      Node.Split < std::min(A, B) && Node.Split * MaxLimbs >= std::max(A, B);
+  if (Node.is(OnHybrid))
+    return Limbs;
+  // The claim of a difference cannot name a constant byte.
+  auto IsConstant = [&](ValueId V) { return C.B.isConstant(V); };
+  return Limbs &&
+         (Node.is(OnAdk) ||
+          (Node.is(OnKaratsuba) && 2 * Node.Split >= std::max(A, B))) &&
+         none_of(J.A, IsConstant) && none_of(J.B, IsConstant);
+}
+
+/// A node that fits any job.
+static Plan plainPlan(const Job &J) {
+  Plan Node;
+  unsigned Longer = std::max(J.A.size(), J.B.size());
+  Node.Kind = Longer <= 8 || J.SignedA || J.SignedB ? Form::Leaf : Form::Split;
+  if (Node.is(OnSplit)) {
+    Node.Split = Longer / 2;
+    Node[Knob::Swap] = J.B.size() > J.A.size();
+  }
+  return Node;
+}
+
+/// What a heading says of the strategy, after the sizes.
+static const char *describe(const Plan &Node, const Job &J) {
+  return Node.is(OnLeaf)     ? ""
+         : Node.is(OnSplit)  ? ", in two parts"
+         : Node.is(OnHybrid) ? ", in columns of limbs"
+         : Node.is(OnAdk)    ? ", arbitrary-degree Karatsuba"
+         : Node.is(OnMasked) && !J.isSquare()
+             ? ", Karatsuba with borrow masks"
+             : ", Karatsuba on absolute differences";
+}
+
+Number karat::multiply(Context &C, Plan &Node, Job J, StringRef Role) {
+  Builder &B = C.B;
+  trim(J.A, J.SignedA, J.N);
+  trim(J.B, J.SignedB, J.N);
+  J.Addend = J.Addend.take(0, J.N);
+  if (J.A.empty() || J.B.empty()) {
+    Node = Plan();
+    return sumRows(B, J.Addend, J.N);
+  }
+  Bound Total = J.Addend.bound(B);
+  Total.addProduct(B, J.A, J.B);
+  J.Exact = !J.SignedA && !J.SignedB && Total.bytes() <= J.N;
+  if (J.Exact)
+    J.N = Total.bytes();
+
+  if (!fits(C, Node, J))
+    Node = C.Defaults.plan(J.shape());
+  if (!fits(C, Node, J))
+    Node = plainPlan(J);
+  Node.Met = J.shape();
+  if (!Node.is(OnLeaf))
+    Node.Steps.clear();
+  if (Node[Knob::Swap]) {
+    std::swap(J.A, J.B);
+    std::swap(J.SignedA, J.SignedB);
+  }
+
+  size_t PathLength = C.Path.size();
+  if (B.annotates())
+    C.Path += (Twine(C.Path.empty() ? "" : " > ") + Role).str();
+  Policy Outer = B.policy();
+  B.setPolicy(inherit(Outer, Node));
+  B.heading(C.Path + ": " + Twine(J.A.size()) + " x " + Twine(J.B.size()) +
+            " bytes" + describe(Node, J));
+  if (Node[Knob::Preload] & 1)
+    B.touch(J.A);
+  if (Node[Knob::Preload] & 2)
+    B.touch(J.B);
+
+  Number Result = Node.is(OnLeaf)     ? multiplyLeaf(C, Node, J)
+                  : Node.is(OnSplit)  ? multiplySplit(C, Node, J)
+                  : Node.is(OnHybrid) ? multiplyHybrid(C, Node, J)
+                  : Node.is(OnAdk)    ? multiplyArbitraryDegree(C, Node, J)
+                                      : multiplyKaratsuba(C, Node, J);
+  // Leaves need no claim. The others drop carries that only cancel as a whole.
+  if (!Node.is(OnLeaf))
+    claimProduct(B, J, Result);
+  // The prover learns this bound from the node's claim.
+  if (J.Exact && Node.is(FormSet(OnKaratsuba | OnAdk)) && Result.size() == J.N)
+    B.setMax(Result.back(), Total.topByte());
+  B.setPolicy(Outer);
+  C.Path.resize(PathLength);
+  return Result;
+}

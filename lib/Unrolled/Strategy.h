@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the strategies share: the job that each is given, and the recursion
+// that hands a part of it to a child of the plan.
+
+#ifndef KARAT_UNROLLED_STRATEGY_H
+#define KARAT_UNROLLED_STRATEGY_H
+
+#include "Unrolled/ColumnSum.h"
+#include "Unrolled/Plan.h"
+
+namespace karat {
+
+/// A * B + Addend modulo 256^N.
+struct Job {
+  Number A, B;
+  ColumnSum Addend;
+  unsigned N = 0;
+  /// The top byte has a sign. Only leaves take this.
+  bool SignedA = false, SignedB = false;
+  /// Set by multiply(): the value is below 256^N, so nothing is cut off.
+  bool Exact = false;
+
+  bool isSquare() const { return A == B && !SignedA && !SignedB; }
+  Shape shape() const {
+    return {unsigned(A.size()), unsigned(B.size()), N, Addend.width(),
+            isSquare()};
+  }
+};
+
+struct Context {
+  Builder &B;
+  const Planner &Defaults;
+  Tricks Allowed;
+  Timing Time = Timing::BranchFree;
+  /// An enclosing node keeps its sign in the T flag.
+  bool TFlagTaken = false;
+  /// The way down from the root, for headings.
+  std::string Path;
+};
+
+/// Does \p J as \p Node says, first planning Node if it is open or unfit.
+Number multiply(Context &C, Plan &Node, Job J, llvm::StringRef Role);
+
+/// Limb \p Index of \p X, whose limbs have \p Size bytes.
+inline Number limb(NumberRef X, unsigned Index, unsigned Size) {
+  return Number(X.drop_front(std::min<size_t>(X.size(), size_t{Index} * Size))
+                    .take_front(Size));
+}
+
+/// The allocator's settings under \p Node.
+Policy inherit(Policy Outer, const Plan &Node);
+
+Number multiplyLeaf(Context &C, Plan &Node, Job &J);
+Number multiplySplit(Context &C, Plan &Node, Job &J);
+Number multiplyKaratsuba(Context &C, Plan &Node, Job &J);
+Number multiplyHybrid(Context &C, Plan &Node, Job &J);
+Number multiplyArbitraryDegree(Context &C, Plan &Node, Job &J);
+
+/// \p J by the byte products in \p Order, which must list each of them once.
+Number runLeaf(Builder &B, const Job &J, llvm::ArrayRef<Step> Order,
+               bool InAddressOrder = true);
+
+/// Regular orders for \p S: rows in groups of three, and columns.
+std::vector<LeafOrder> regularLeafOrders(const Shape &S);
+
+/// \p Order with steps dropped and appended until it lists the products of \p
+/// S.
+LeafOrder fitLeafOrder(llvm::ArrayRef<Step> Order, const Shape &S);
+
+} // namespace karat
+
+#endif // KARAT_UNROLLED_STRATEGY_H

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The integers that a region computes, as a graph with no control flow and no
+// memory. Each word also carries its value for a few sample inputs.
+
+#ifndef KARAT_WORDPROOF_WORDGRAPH_H
+#define KARAT_WORDPROOF_WORDGRAPH_H
+
+#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/DenseMap.h"
+
+#include <array>
+#include <optional>
+#include <random>
+#include <vector>
+
+namespace karat::limbs {
+
+/// A word's operands have lower numbers than the word.
+using WordId = uint32_t;
+constexpr WordId NoWord = ~0U;
+
+constexpr unsigned SampleCount = 4;
+using Samples = std::array<llvm::APInt, SampleCount>;
+
+struct Word {
+  /// As in LLVM, with no poison. Less is unsigned; shifts are by constants.
+  enum class Op : uint8_t {
+    Constant,
+    Input,
+    Add,
+    Sub,
+    Mul,
+    And,
+    Or,
+    Xor,
+    Shl,
+    LShr,
+    AShr,
+    ZExt,
+    SExt,
+    Trunc,
+    Less,
+    Equal,
+    Select,
+  };
+  Op What = Op::Constant;
+  /// 0 for a constant, 2 if it depends on a product of inputs, otherwise 1.
+  uint8_t Degree = 0;
+  WordId A = NoWord, B = NoWord, C = NoWord;
+  Samples Values;
+
+  unsigned bits() const { return Values[0].getBitWidth(); }
+  std::array<WordId, 3> operands() const { return {A, B, C}; }
+};
+
+/// Adjacent bits of a word, read as an unsigned number.
+struct Slice {
+  WordId Of = NoWord;
+  unsigned Low = 0, Bits = 0;
+};
+
+class WordGraph {
+public:
+  using Op = Word::Op;
+
+  const Word &operator[](WordId W) const { return Words[W]; }
+  size_t size() const { return Words.size(); }
+  unsigned bits(WordId W) const { return Words[W].bits(); }
+
+  WordId constant(const llvm::APInt &Value);
+  WordId constant(unsigned Bits, uint64_t Value) {
+    return constant(llvm::APInt(Bits, Value));
+  }
+  WordId input(unsigned Bits);
+  WordId binary(Op What, WordId A, WordId B);
+  /// \p By is less than the width.
+  WordId shift(Op What, WordId A, unsigned By);
+  WordId resize(WordId A, unsigned Bits, bool Signed = false);
+  WordId select(WordId Bit, WordId IfSet, WordId IfClear);
+  WordId complement(WordId A);
+  WordId extract(WordId A, unsigned Low, unsigned Bits);
+  /// What \p Model, which is no input, does with other operands.
+  WordId like(const Word &Model, const std::array<WordId, 3> &Operands);
+
+  /// The value of a constant; it lasts until the next word is made.
+  const llvm::APInt *constantOf(WordId W) const {
+    return Words[W].What == Op::Constant ? Words[W].Values.data() : nullptr;
+  }
+  unsigned shiftOf(const Word &Shift) const {
+    return constantOf(Shift.B)->getZExtValue();
+  }
+  /// Whether \p W multiplies two words that are not constants.
+  bool isProduct(WordId W) const;
+  /// The bits of an input that \p W is, if that is all it is.
+  std::optional<Slice> sliceOf(WordId W) const;
+
+private:
+  WordId make(Op What, unsigned Bits, WordId A, WordId B = NoWord,
+              WordId C = NoWord);
+  llvm::APInt compute(const Word &W, unsigned Bits, unsigned Sample) const;
+
+  std::vector<Word> Words;
+  llvm::DenseMap<llvm::APInt, WordId> Constants;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): builds must be repeatable.
+  std::minstd_rand Random{1};
+};
+
+} // namespace karat::limbs
+
+#endif // KARAT_WORDPROOF_WORDGRAPH_H

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The table of existing libraries, compiled with and without the plugin.
+
+#include "Bench.h"
+#include "Simulate/Firmware.h"
+#include "tables/Toolchain.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace karat;
+using namespace llvm;
+
+namespace {
+
+struct Workload {
+  /// The last two name C files in build/workloads.
+  StringLiteral Title, Driver, Library;
+};
+
+constexpr Workload Workloads[] = {
+    {"Monocypher X25519", "x25519", "monocypher"},
+    {"Monocypher Poly1305, 1 KB", "poly1305", "monocypher"},
+    {"poly1305-donna-32, 1 KB", "donna", "poly1305-donna"},
+    {"XXH32, 1 KB", "xxh32", "xxhash"},
+    {"XXH64, 1 KB", "xxh64", "xxhash"}};
+
+enum class Compiler : uint8_t { Karat, Clang, Gcc };
+
+class WorkloadBuilder {
+public:
+  explicit WorkloadBuilder(StringRef Scratch) : Scratch(Scratch) {}
+
+  Expected<std::string> hostOutput(const Workload &W) const;
+  /// The cycles of the workload, and the flash of the whole program.
+  Expected<Cost> measure(const Workload &W, Compiler With, StringRef Level,
+                         StringRef RightOutput);
+
+private:
+  std::string source(StringRef Name) const {
+    return (Sources + "/" + Name + ".c").str();
+  }
+  Error compile(SmallVector<StringRef> Command, ArrayRef<StringRef> Rest) const;
+
+  const std::string Scratch, Sources = inBuildFolder("workloads");
+  StringSet<> Compiled;
+};
+
+} // namespace
+
+Error WorkloadBuilder::compile(SmallVector<StringRef> Command,
+                               ArrayRef<StringRef> Rest) const {
+  Command.append({"-w", "-std=gnu11", "-I", Sources, "-DNDEBUG",
+                  "-DPOLY1305_32BIT", "-DXXH_NO_XXH3"});
+  Command.append(Rest.begin(), Rest.end());
+  return execute(Command);
+}
+
+Expected<std::string> WorkloadBuilder::hostOutput(const Workload &W) const {
+  std::string Host = (Scratch + "/" + W.Driver).str(), Printed = Host + ".txt";
+  if (Error E = compile({"clang-22"}, {source("main"), source(W.Driver),
+                                       source(W.Library), "-o", Host}))
+    return E;
+  if (Error E = execute({Host}, Printed))
+    return E;
+  auto Buffer = MemoryBuffer::getFile(Printed);
+  if (!Buffer)
+    return createFileError(Printed, Buffer.getError());
+  return (*Buffer)->getBuffer().str();
+}
+
+Expected<Cost> WorkloadBuilder::measure(const Workload &W, Compiler With,
+                                        StringRef Level,
+                                        StringRef RightOutput) {
+  std::string Object =
+      formatv("{0}/{1}{2}{3}.o", Scratch, W.Library, int(With), Level);
+  std::string Linked = Scratch + "/linked.elf";
+  std::string Driver = inBuildFolder("bin/karat-cc");
+  SmallVector<StringRef> Command = {Driver};
+  if (With == Compiler::Clang)
+    Command.push_back("--no-karat");
+  else if (With == Compiler::Gcc)
+    Command = {"avr-gcc"};
+  if (Compiled.insert(Object).second)
+    if (Error E = compile(Command, {BenchMCU, Level, "-ffunction-sections",
+                                    "-fdata-sections", "-c", source(W.Library),
+                                    "-o", Object}))
+      return E;
+  if (Error E =
+          compile({"avr-gcc", BenchMCU, "-Os", "-Wl,--gc-sections"},
+                  {source("main"), source(W.Driver), Object, "-o", Linked}))
+    return E;
+
+  Expected<Firmware> Image = Firmware::load(Linked);
+  if (!Image)
+    return Image.takeError();
+  std::string Printed;
+  raw_string_ostream UART(Printed);
+  RunOptions Options;
+  Options.Timed = {"workload"};
+  Options.UART = &UART;
+  Expected<RunResult> Result = run(*Image, Options);
+  if (!Result)
+    return Result.takeError();
+  if (Printed != RightOutput)
+    return createStringError(W.Title + " differs from the host, as " + Object);
+  const CallProfile &P = Result->Profiles[0];
+  return Cost{P.TotalCycles, unsigned(Image->Flash.size()), P.Stack};
+}
+
+static Error measureWorkload(Report &R, WorkloadBuilder &Tools,
+                             const Workload &W) {
+  Expected<std::string> Right = Tools.hostOutput(W);
+  if (!Right)
+    return Right.takeError();
+  for (StringRef Level : {"-O2", "-Os", "-Oz"}) {
+    Cost Karat, Clang, Gcc;
+    bool HasGcc = Level != "-Oz";
+    if (Error E =
+            Tools.measure(W, Compiler::Karat, Level, *Right).moveInto(Karat))
+      return E;
+    if (Error E =
+            Tools.measure(W, Compiler::Clang, Level, *Right).moveInto(Clang))
+      return E;
+    if (HasGcc)
+      if (Error E =
+              Tools.measure(W, Compiler::Gcc, Level, *Right).moveInto(Gcc))
+        return E;
+    auto IfGcc = [&](uint64_t Figure) { return HasGcc ? grouped(Figure) : ""; };
+    R.row({Level == "-O2" ? W.Title.str() : "", Level.str(),
+           grouped(Karat.Cycles), grouped(Clang.Cycles), IfGcc(Gcc.Cycles),
+           formatv("**{0:F2}×**", double(Clang.Cycles) / double(Karat.Cycles)),
+           grouped(Karat.Bytes), grouped(Clang.Bytes), IfGcc(Gcc.Bytes)});
+  }
+  return Error::success();
+}
+
+static Error measureLibraries(Report &R) {
+  for (const Workload &W : Workloads)
+    if (!sys::fs::exists(inBuildFolder("workloads/" + W.Library + ".c")))
+      return createStringError("the libraries' sources are missing; "
+                               "`utils/bootstrap bench` fetches them");
+  R.header({"Workload", "Level", "Karat", "clang", "avr-gcc", "Gain on clang",
+            "Flash: Karat", "clang", "avr-gcc"},
+           2);
+  return inScratchFolder([&](StringRef Scratch) -> Error {
+    WorkloadBuilder Tools(Scratch);
+    for (const Workload &W : Workloads)
+      if (Error E = measureWorkload(R, Tools, W))
+        return E;
+    return Error::success();
+  });
+}
+
+static Benchmark Libraries("libraries", measureLibraries);

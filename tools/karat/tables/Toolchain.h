@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Running compilers, for `karat bench`.
+
+#ifndef KARAT_KARAT_TABLES_TOOLCHAIN_H
+#define KARAT_KARAT_TABLES_TOOLCHAIN_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+
+namespace karat {
+
+/// The device that the benchmarks run on.
+constexpr llvm::StringLiteral BenchMCU = "-mmcu=atmega1284p";
+
+/// Runs a program from PATH, with its standard output in the file \p Output.
+llvm::Error execute(llvm::ArrayRef<llvm::StringRef> Arguments,
+                    std::optional<llvm::StringRef> Output = std::nullopt);
+
+/// Calls \p Work with a new folder, and removes that afterwards.
+llvm::Error
+inScratchFolder(llvm::function_ref<llvm::Error(llvm::StringRef)> Work);
+
+/// A path from the folder that holds bin/karat.
+std::string inBuildFolder(const llvm::Twine &Path);
+
+} // namespace karat
+
+#endif // KARAT_KARAT_TABLES_TOOLCHAIN_H
