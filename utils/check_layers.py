@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that the libraries depend on each other one way, as their CMakeLists.txt declare."""
+"""Checks that the libraries depend on each other one way, as their CMakeLists.txt declare, and that names are unique."""
 
 import argparse
 import graphlib
@@ -10,11 +10,18 @@ from pathlib import Path
 
 # What a library may never reach, and why.
 FORBIDDEN = {
-    ("Verify", "Schedule"): "the prover must not see the generator",
+    ("Verify", "RegAlloc"): "the prover must not see the generator",
+    ("Verify", "Operations"): "the prover must know only contracts",
+    ("Operations", "RegAlloc"): "an operation names no algorithm",
+    ("RegAlloc", "Unrolled"): "the allocator must serve every strategy alike",
+    ("Catalog", "Looped"): "a catalog holds only straight-line plans",
+    ("MatchScalar", "Kernel"): "matching must not depend on what kernels exist",
+    ("MatchLoops", "Kernel"): "matching must not depend on what kernels exist",
+    ("CodeGen", "Kernel"): "the back end's passes must serve all code alike",
     ("Lower", "Search"): "the compiler never searches",
     ("Lower", "Simulate"): "the plugin must load without simavr",
 }
-KNOW_IR = {"Recognize", "Evaluate", "Lower", "CodeGen", "Dialect"}
+KNOW_IR = {"MatchScalar", "MatchLoops", "Lower", "CodeGen", "Dialect"}
 
 
 def declared_uses(lib: Path) -> dict[str, list[str]]:
@@ -50,10 +57,18 @@ def faults(root: Path) -> Iterator[str]:
                     yield f"{path.relative_to(root)} includes {header}, but {name} must not know LLVM IR"
 
 
+def shared_names(root: Path) -> Iterator[str]:
+    folders: dict[str, Path] = {}
+    for path in sorted([*root.glob("lib/**/*"), *root.glob("tools/**/*")]):
+        if path.suffix in (".h", ".cpp", ".def") and folders.setdefault(path.stem, path.parent) != path.parent:
+            yield f"{path.relative_to(root)} has the name of a file in {folders[path.stem].relative_to(root)}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, help="the folder that holds lib/")
-    found = list(faults(parser.parse_args().root))
+    root = parser.parse_args().root
+    found = [*faults(root), *shared_names(root)]
     for fault in found:
         print(fault)
     return 1 if found else 0

@@ -42,10 +42,10 @@ def kernel_commands(karat: str) -> Iterator[list[str]]:
 def compiler_commands(compiler: str, sources: Path) -> Iterator[list[str]]:
     common = [compiler, "-mmcu=atmega1284p", "--karat-report", "-fforce-enable-int128", "-w", "-S", "-o", "-"]
     for path in sorted(path for folder in ("test", "examples") for path in (sources / folder).rglob("*")):
-        for level in ("-O0", "-O1", "-O2", "-Os", "-Oz") if path.suffix in (".c", ".cc", ".ll") else ():
-            # Some IR is too wide for the back end to finish.
-            form = ["-emit-llvm", "-fdiscard-value-names"] if path.suffix == ".ll" else []
-            yield [*common, *form, "-Itest/Inputs", level, str(path.relative_to(sources))]
+        # These two hold products that Karat leaves alone, and that LLVM takes hours over.
+        if path.suffix in (".c", ".cc", ".ll") and path.name not in ("wide.ll", "too-wide.ll"):
+            for level in ("-O0", "-O1", "-O2", "-Os", "-Oz"):
+                yield [*common, "-Itest/Inputs", level, str(path.relative_to(sources))]
 
 
 def main() -> int:

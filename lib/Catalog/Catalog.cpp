@@ -67,12 +67,11 @@ bool Catalog::add(CatalogEntry New) {
 }
 
 std::vector<const CatalogEntry *> Catalog::find(const Contract &Spec) const {
-  std::string Text = Spec.str();
+
   std::vector<const CatalogEntry *> Found;
   for (const CatalogEntry &E : Entries)
-    if (E.Spec.Result == Spec.Result &&
-        (E.Spec.Time == Timing::BranchFree || Spec.Time == Timing::Balanced) &&
-        E.Spec.str() == Text)
+    if ((E.Spec.Time == Timing::BranchFree || Spec.Time == Timing::Balanced) &&
+        E.Spec.statesSameAs(Spec))
       Found.push_back(&E);
   sort(Found, [](const CatalogEntry *A, const CatalogEntry *B) {
     return std::tie(A->Price.Cycles, A) < std::tie(B->Price.Cycles, B);

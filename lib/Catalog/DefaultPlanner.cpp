@@ -82,7 +82,7 @@ static Plan splitNode(unsigned At, bool OfB) {
 Plan karat::karatsubaNode(Form Kind, const Shape &S) {
   Plan Node;
   Node.Kind = Kind;
-  Node.Split = (std::max(S.A, S.B) + 1) / 2;
+  Node.Split = (S.longer() + 1) / 2;
   if (Kind == Form::Masked && !S.Square) {
     Node[Knob::SumFirst] = Node.Split <= 6;
     Node[Knob::Onto] = 2;
@@ -105,7 +105,7 @@ Plan karat::walkingNode(unsigned Length, unsigned Block) {
 }
 
 static Plan byRule(const Shape &S) {
-  unsigned Longer = std::max(S.A, S.B), Shorter = std::min(S.A, S.B);
+  unsigned Longer = S.longer(), Shorter = S.shorter();
   bool LongerIsB = S.B > S.A;
   if (S.Square) {
     if (Longer <= 10)
@@ -145,7 +145,7 @@ std::vector<Plan> DefaultPlanner::alternatives(const Shape &S) const {
   for (const Plan *Known : similar(S))
     if (Nodes.size() <= MaxKnown)
       Nodes.push_back(*Known);
-  unsigned Longer = std::max(S.A, S.B), Shorter = std::min(S.A, S.B);
+  unsigned Longer = S.longer(), Shorter = S.shorter();
   if (Longer <= 12 && !Nodes.front().is(OnLeaf))
     Nodes.push_back(leafNode());
   // Within one leaf, each carry would run the whole length of a long addend.

@@ -9,8 +9,12 @@
 using namespace karat;
 using namespace llvm;
 
-constexpr StringLiteral FormNames[] = {"open",     "sum",    "leaf",   "split",
-                                       "absolute", "masked", "hybrid", "adk"};
+constexpr StringLiteral FormNames[] = {
+    "open",
+    "sum",
+#define KARAT_FORM(Name, Text, ...) Text,
+#include "Unrolled/Forms.def"
+};
 constexpr StringLiteral TimingNames[] = {"branch-free", "balanced"};
 constexpr StringLiteral FamilyNames[] = {"classic", "xmega", "xt"};
 /// One for each of Step's flags, lowest first.

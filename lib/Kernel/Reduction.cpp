@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-// What a contract with a Montgomery reduction means.
 
 #include "Kernel/Contract.h"
 
@@ -11,13 +9,37 @@ APInt karat::negatedInverse(const APInt &Modulus, unsigned Bits) {
   return -Modulus.zextOrTrunc(Bits).multiplicativeInverse();
 }
 
-unsigned Contract::modulusBytes() const {
-  return Result.bytes() /
-         (Montgomery && Montgomery->What == Reduction::Kind::Quotient ? 2 : 1);
+unsigned karat::modulusBytes(const Contract &Spec) {
+  const auto *R = Spec.as<Reduction>();
+  return !R ? 0
+            : Spec.Result.bytes() /
+                  (R->What == Reduction::Kind::Quotient ? 2 : 1);
+}
+
+/// By Reduction::Kind.
+constexpr StringLiteral Names[] = {"montgomery", "lazy", "quotient"};
+
+bool Reduction::consume(StringRef &S, Contract &Spec) {
+  for (auto [Index, Name] : enumerate(Names))
+    if (S.consume_front(("," + Name + "by").str())) {
+      Reduction &R = Spec.Meaning.emplace<Reduction>();
+      R.What = Kind(Index);
+      return consumeOperand(S, R.Modulus) &&
+             (!S.consume_front("with") ||
+              consumeOperand(S, R.Inverse.emplace()));
+    }
+  return true;
+}
+
+void Reduction::print(raw_ostream &OS, const Contract &Spec) const {
+  Truncated::print(OS, Spec);
+  OS << ", " << Names[unsigned(What)] << " by " << Modulus;
+  if (Inverse)
+    OS << " with " << *Inverse;
 }
 
 Error Reduction::validate(const Contract &Spec) const {
-  unsigned Bits = 8 * Spec.modulusBytes();
+  unsigned Bits = 8 * modulusBytes(Spec);
   const Term &Only = Spec.Terms.front();
   bool IsQuotient = What == Kind::Quotient;
   auto Fits = [&](const Operand &O, unsigned Wanted) {
@@ -28,7 +50,7 @@ Error Reduction::validate(const Contract &Spec) const {
                       ? !IsQuotient && Fits(Only.A, Bits) && Fits(*Only.B, Bits)
                       : Fits(Only.A, IsQuotient ? Bits : 2 * Bits);
   if (Spec.Terms.size() != 1 || Only.Negative || Spec.Shift || Spec.BlockZero ||
-      Spec.needsLinearKernel() || !TermFits ||
+      Spec.InPlace || !TermFits ||
       !Fits(Spec.Result, IsQuotient ? 2 * Bits : Bits) || Bits > MaxOperandBits)
     return createStringError("a reduction takes one product or number in "
                              "memory, sized to match its result");
@@ -56,9 +78,10 @@ Error Reduction::validate(const Contract &Spec) const {
   return Error::success();
 }
 
-APInt Reduction::evaluate(const APInt &Total, const APInt &M,
-                          unsigned Bytes) const {
-  unsigned Bits = 8 * Bytes, Width = 2 * Bits + 1;
+APInt Reduction::evaluate(const Contract &Spec, OperandValues Read) const {
+  unsigned Bits = 8 * modulusBytes(Spec), Width = 2 * Bits + 1;
+  APInt Total = Spec.sum(2 * Bits, Read),
+        M = Inverse ? Read(Modulus) : Modulus.Value;
   APInt Quotient = Total.zextOrTrunc(Bits) * negatedInverse(M, Bits),
         Wide = M.zextOrTrunc(Width);
   APInt Reduced =

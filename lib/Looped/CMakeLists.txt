@@ -1,1 +1,1 @@
-karat_library(Looped USES Operations Unrolled)
+karat_library(Looped USES Operations Unrolled Support)

@@ -14,6 +14,7 @@
 
 #include "Looped/Blocks.h"
 #include "Looped/MemoryLoops.h"
+#include "Support/Tuning.h"
 #include "Unrolled/Difference.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -49,7 +50,9 @@ public:
 
 private:
   /// Whether the differences and ripples are short enough to need no loops.
-  bool isStraight() const { return Stride >= 8 && K <= 34; }
+  bool isStraight() const {
+    return Stride >= 8 && K <= int(tuning::MaxUnrolledBytes);
+  }
   SmallVector<unsigned> waitingRegisters(unsigned Mask) const;
   void difference(bool OfB, unsigned Mask);
   void product(int Offset);
@@ -310,18 +313,10 @@ Kernel karat::makeFunction(const Contract &Spec, std::string Algorithm,
   return A.finish();
 }
 
-/// "Karatsuba over calls of X" once, however many levels there are.
-static std::string overCalls(StringRef Method, const Kernel &Inner) {
-  StringRef Below = Inner.Algorithm;
-  return Below.contains(" over calls of ")
-             ? Below.str()
-             : (Method + " over calls of " + Below).str();
-}
-
 Kernel karat::karatsubaOverCalls(const ProductOp &P, const KernelRef &Half,
                                  unsigned Stride) {
   return makeFunction(
-      P.contract(), overCalls("Karatsuba", *Half),
+      P.contract(), "Karatsuba over calls of " + Half->Algorithm,
       [&](Assembler &A) { CallingKaratsuba(A, P, Half, Stride).run(); });
 }
 
@@ -329,7 +324,8 @@ Kernel karat::lowHalfOverCalls(const ProductOp &P, const KernelRef &Product,
                                const KernelRef &LowHalf, unsigned Stride) {
   int K = int(lengthOf(*Product)), Rest = int(lengthOf(*LowHalf));
   return makeFunction(
-      P.contract(), overCalls("halving", *Product), [&](Assembler &A) {
+      P.contract(), "halving over calls of " + Product->Algorithm,
+      [&](Assembler &A) {
         keepArguments(A, P);
         // A product that is longer than the result goes by way
         // of the frame.

@@ -361,9 +361,9 @@ void Emitter::loadFactor(const Operand &K) {
 
 void Emitter::enter() {
   const Term &Second = Spec.Terms[1], &Last = Spec.Terms.back();
-  const Operand &Word = Spec.Swaps ? Last.B.value_or(Last.A) : Last.A;
+  const Operand &Word = Spec.as<Swap>() ? Last.B.value_or(Last.A) : Last.A;
   A.copyPair(ResultPointer, Spec.Result.Reg);
-  if (!Spec.Swaps)
+  if (!Spec.as<Swap>())
     A.copyPair(FirstPointer, Spec.Terms.front().A.Reg);
   if (Second.A.Where == Operand::Kind::Memory)
     A.copyPair(SecondPointer, Second.A.Reg);
@@ -376,11 +376,11 @@ void Emitter::enter() {
   }
   if (Spec.LengthReg)
     Taken |= regMask(Counter = *Spec.LengthReg, 2);
-  Pool = FreeRegisters(regMask(2, Spec.Swaps ? 26 : 24) & ~Taken);
+  Pool = FreeRegisters(regMask(2, Spec.as<Swap>() ? 26 : 24) & ~Taken);
   if (L.Length && isLooped())
     Counter = Pool.take();
 
-  if (Spec.Swaps) {
+  if (Spec.as<Swap>()) {
     A.op(Opcode::Neg, Word.Reg);
   } else if (Second.B) {
     loadFactor(*Second.B);
@@ -401,11 +401,12 @@ void Emitter::run() {
     loop();
   else
     block(L.Length.value_or(0));
-  if (!Spec.High)
+  const auto *Returned = Spec.as<WithCarry>();
+  if (!Returned)
     return;
-  moveInto(regsOf(*Spec.High), Carry);
+  moveInto(regsOf(Returned->High), Carry);
   if (InFlag)
-    A.op(Opcode::Adc, Spec.High->Reg, ZeroReg);
+    A.op(Opcode::Adc, Returned->High.Reg, ZeroReg);
 }
 
 Kernel karat::linearKernel(const LinearOp &L, unsigned Stride) {

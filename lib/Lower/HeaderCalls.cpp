@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/HeaderCalls.h"
-#include "Lower/HeaderFunction.h"
+#include "Lower/HeaderArguments.h"
+#include "Lower/MemoryCall.h"
 #include "Lower/Remarks.h"
-#include "Operations/Product.h"
+#include "Lower/Rewrites.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -14,57 +16,55 @@
 using namespace karat;
 using namespace llvm;
 
-std::optional<unsigned> karat::constantLength(const CallBase &Call) {
-  auto *N = dyn_cast<ConstantInt>(Call.getArgOperand(Call.arg_size() - 1));
-  if (N && N->getValue().ule(MaxOperandBits / 8))
-    return N->getZExtValue();
-  return std::nullopt;
+/// The assembler label that karat.h gives the fallback.
+static std::string fallbackName(const Operation &H) {
+  return ("karat_" + H.Name + "_v1").str();
+}
+static std::string protectedName(const Operation &H) {
+  return fallbackName(H) + ".pending";
 }
 
-template <ProductOp::Kind What>
-static std::optional<Arrangement> arrangeProduct(CallBase &Call,
-                                                 KernelPool &Pool) {
-  ProductOp P{What, constantLength(Call), Core()};
-  if (P.Length == 0U)
-    return std::nullopt;
-  SmallVector<Value *, 6> Arguments(drop_end(Call.args(), P.Length ? 1 : 0));
-  // A squaring kernel is faster, but is one more kernel.
-  const Function &Caller = *Call.getFunction();
-  if (!P.isSquare() && Arguments[1] == Arguments[2] &&
-      Pool.aimOf(Caller) == Goal::Speed) {
-    if (!P.isLowHalf()) {
-      P.What = ProductOp::Kind::Square;
-      Arguments.erase(&Arguments[2]);
-    } else if (P.Length && Pool.mayUnroll(P.contract(), Caller)) {
-      Arguments.pop_back();
-      return Arrangement{Contract::square(*P.Length, *P.Length), Arguments};
-    }
-  }
-  return Arrangement{P.contract(), Arguments};
-}
-
-static SmallVector<HeaderFunction, 24> headerFunctions() {
-  SmallVector<HeaderFunction, 24> All = {
-      {"karat_mul", "vwrri", arrangeProduct<ProductOp::Kind::Product>},
-      {"karat_sqr", "vwri", arrangeProduct<ProductOp::Kind::Square>},
-      {"karat_mullo", "vwrri", arrangeProduct<ProductOp::Kind::LowHalf>}};
-  append_range(All, linearFunctions());
-  append_range(All, montgomeryFunctions());
+/// The C declarations of the parameters, the length among them.
+static SmallVector<StringRef> parametersOf(const Operation &H) {
+  SmallVector<StringRef> All(split(H.Parameters, ", "));
+  All.push_back("size_t n");
   return All;
 }
 
-static Function *findFallback(Module &M, const HeaderFunction &H) {
-  Function *F = M.getFunction(H.fallbackName());
-  if (!F || F->isVarArg())
-    return nullptr;
-  auto Matches = [&](Type *T, char Letter) {
-    return Letter == 'v'   ? T->isVoidTy()
-           : Letter == 'i' ? T->isIntegerTy()
-                           : T == PointerType::getUnqual(M.getContext());
+static Function *findFallback(Module &M, const Operation &H) {
+  Function *F = M.getFunction(fallbackName(H));
+  auto Matches = [&](Type *T, StringRef InC) {
+    return InC == "void"       ? T->isVoidTy()
+           : InC.contains('*') ? T == PointerType::getUnqual(M.getContext())
+                               : T->isIntegerTy();
   };
-  return all_of_zip(F->getFunctionType()->subtypes(), H.Signature, Matches)
+  return F && !F->isVarArg() && Matches(F->getReturnType(), H.Returns) &&
+                 all_of_zip(F->getFunctionType()->params(), parametersOf(H),
+                            Matches)
              ? F
              : nullptr;
+}
+
+/// None if the call has nothing to do.
+static std::optional<Arrangement> arrange(CallBase &Call, const Operation &H,
+                                          KernelPool &Pool) {
+  unsigned Last = Call.arg_size() - 1;
+  auto *N = dyn_cast<ConstantInt>(Call.getArgOperand(Last));
+  // Even for no bytes there may be a word to return, which the loop does.
+  if (N && N->isZero() && Call.getType()->isVoidTy())
+    return std::nullopt;
+  Arrangement A;
+  append_range(A.Arguments, seq(Last));
+  A.Spec = std::visit(
+      [&](auto Op) {
+        if (N && !N->isZero() && N->getValue().ule(MaxOperandBits / 8))
+          Op.Length = N->getZExtValue();
+        return specialize(Op, Call, Pool, A);
+      },
+      H.Op);
+  if (A.Spec.LengthReg)
+    A.Arguments.push_back(Last);
+  return A;
 }
 
 static SmallVector<CallBase *> callsOf(Function *F) {
@@ -78,21 +78,21 @@ static SmallVector<CallBase *> callsOf(Function *F) {
   return Calls;
 }
 
-static Function *declareOpaque(Function &Fallback, const HeaderFunction &H) {
+static Function *declareOpaque(Function &Fallback, const Operation &H) {
   Function *F = Function::Create(
       Fallback.getFunctionType(), GlobalValue::ExternalLinkage,
-      Fallback.getAddressSpace(), H.protectedName(), Fallback.getParent());
+      Fallback.getAddressSpace(), protectedName(H), Fallback.getParent());
   F->setOnlyAccessesArgMemory();
   // Merging two calls would turn their constant lengths into a variable.
   for (auto Kind :
        {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoFree,
         Attribute::NoCallback, Attribute::NoMerge})
     F->addFnAttr(Kind);
-  for (auto [I, Letter] : enumerate(H.Signature.drop_front())) {
-    if (Letter != 'i')
+  for (auto [I, InC] : enumerate(parametersOf(H))) {
+    if (InC.contains('*'))
       F->addParamAttr(I, Attribute::getWithCaptureInfo(F->getContext(),
                                                        CaptureInfo::none()));
-    if (Letter == 'r')
+    if (InC.starts_with("const"))
       F->addParamAttr(I, Attribute::ReadOnly);
   }
   return F;
@@ -100,10 +100,10 @@ static Function *declareOpaque(Function &Fallback, const HeaderFunction &H) {
 
 bool karat::protectHeaderCalls(Module &M) {
   bool Changed = false;
-  for (const HeaderFunction &H : headerFunctions()) {
+  for (const Operation &H : operations()) {
     Function *Fallback = findFallback(M, H);
     SmallVector<CallBase *> Calls = callsOf(Fallback);
-    if (Calls.empty() || M.getFunction(H.protectedName()))
+    if (Calls.empty() || M.getFunction(protectedName(H)))
       continue;
     Function *Opaque = declareOpaque(*Fallback, H);
     for (CallBase *Call : Calls)
@@ -115,8 +115,8 @@ bool karat::protectHeaderCalls(Module &M) {
 }
 
 static bool isFallback(const Function &F) {
-  return any_of(headerFunctions(), [&](const HeaderFunction &H) {
-    return F.getName() == H.fallbackName();
+  return any_of(operations(), [&](const Operation &H) {
+    return F.getName() == fallbackName(H);
   });
 }
 
@@ -134,38 +134,48 @@ bool karat::isHeaderFallback(const Function &F) {
   return servesFallbacks(F, 4);
 }
 
+void karat::printHeaderCalls(raw_ostream &OS, Function &F) {
+  for (Instruction &I : instructions(F))
+    for (const Operation &H : operations())
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call &&
+          Call->getCalledOperand()->getName().starts_with(fallbackName(H)))
+        OS << "  call of karat_" << H.Name << '\n';
+}
+
 void karat::requestHeaderKernels(Module &M, KernelPool &Pool) {
-  for (const HeaderFunction &H : headerFunctions())
+  for (const Operation &H : operations())
     if (Function *Fallback = findFallback(M, H))
-      for (Function *Callee : {Fallback, M.getFunction(H.protectedName())})
+      for (Function *Callee : {Fallback, M.getFunction(protectedName(H))})
         for (CallBase *Call : callsOf(Callee))
-          if (std::optional<Arrangement> A = H.Arrange(*Call, Pool))
+          if (std::optional<Arrangement> A = arrange(*Call, H, Pool))
             Pool.request(A->Spec, *Call->getFunction());
 }
 
-static Error lowerCall(CallBase &Call, const HeaderFunction &H,
-                       KernelPool &Pool) {
+static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
   Function &Caller = *Call.getFunction();
   if (Error E = Pool.deviceOf(Caller).takeError())
     return E;
-  if (std::optional<Arrangement> A = H.Arrange(Call, Pool)) {
+  if (std::optional<Arrangement> A = arrange(Call, H, Pool)) {
     Expected<const ProvedKernel &> K = Pool.get(A->Spec, Caller);
     if (!K)
       return K.takeError();
+    if (!mayRewrite(Rewrite::HeaderCall, Call, Pool.options()))
+      return Error::success();
     const Term &First = A->Spec.Terms.front();
-    remarkLowered(Call,
-                  A->Spec.LengthReg
-                      ? (H.Name + " of any length").str()
-                      : (H.Name + " of " + Twine(First.A.Bits) + " bits").str(),
-                  {&*K});
-    Function &Callee = Pool.functionFor(*K, Caller);
+    remarkLowered(
+        Call,
+        ("karat_" + H.Name + " of " +
+         (A->Spec.LengthReg ? "any length" : utostr(First.A.Bits) + " bits"))
+            .str(),
+        {&*K});
     IRBuilder<> B(&Call);
-    if (A->Spec.Swaps)
-      A->Arguments[2] = B.CreateAnd(A->Arguments[2], 1);
-    for (auto [Given, Taken] : zip_equal(A->Arguments, Callee.args()))
-      if (Taken.getType()->isIntegerTy())
-        Given = B.CreateZExtOrTrunc(Given, Taken.getType());
-    Value *Returned = B.CreateCall(&Callee, A->Arguments);
+    SmallVector<Value *> Arguments;
+    for (unsigned Index : A->Arguments) {
+      Value *Given = Call.getArgOperand(Index);
+      Arguments.push_back(Index == A->Flag ? B.CreateAnd(Given, 1) : Given);
+    }
+    Value *Returned = MemoryCall(B, Pool).call(*K, Arguments);
     if (!Call.use_empty())
       Call.replaceAllUsesWith(B.CreateZExtOrTrunc(Returned, Call.getType()));
   }
@@ -176,19 +186,19 @@ static Error lowerCall(CallBase &Call, const HeaderFunction &H,
 
 void karat::lowerHeaderCalls(Module &M, KernelPool &Pool) {
   SmallVector<Function *> Fallbacks;
-  for (const HeaderFunction &H : headerFunctions()) {
+  for (const Operation &H : operations()) {
     Function *Fallback = findFallback(M, H);
     if (!Fallback)
       continue;
     Fallbacks.push_back(Fallback);
-    if (Function *Opaque = M.getFunction(H.protectedName())) {
+    if (Function *Opaque = M.getFunction(protectedName(H))) {
       Opaque->replaceAllUsesWith(Fallback);
       Opaque->eraseFromParent();
       removeFromUsedLists(M, [&](Constant *C) { return C == Fallback; });
     }
     for (CallBase *Call : callsOf(Fallback))
       if (Error E = lowerCall(*Call, H, Pool))
-        remarkMissed(*Call, H.Name, toString(std::move(E)));
+        remarkMissed(*Call, ("karat_" + H.Name).str(), toString(std::move(E)));
   }
 
   // Nothing else removes unused functions at -O0. Fallbacks share a helper.

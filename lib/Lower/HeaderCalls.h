@@ -19,6 +19,8 @@ void lowerHeaderCalls(llvm::Module &M, KernelPool &Pool);
 /// Tells \p Pool which kernels lowerHeaderCalls will ask for.
 void requestHeaderKernels(llvm::Module &M, KernelPool &Pool);
 
+void printHeaderCalls(llvm::raw_ostream &OS, llvm::Function &F);
+
 /// \p F is a fallback of karat.h, or serves only those.
 bool isHeaderFallback(const llvm::Function &F);
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The Montgomery functions of karat.h.
+// Montgomery products of a number by itself, or by a constant modulus.
 
-#include "Lower/HeaderFunction.h"
-#include "Select/SelectMontgomery.h"
+#include "Lower/HeaderArguments.h"
+#include "Support/Tuning.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
@@ -31,39 +31,26 @@ static std::optional<APInt> constantAt(Value *Pointer, unsigned Bytes,
   return Number;
 }
 
-template <Input Of, Reduction::Kind What>
-static std::optional<Arrangement> arrange(CallBase &Call, KernelPool &Pool) {
-  MontgomeryOp P{Of, What, constantLength(Call), Core()};
-  if (P.Length == 0U)
-    return std::nullopt;
-  SmallVector<Value *, 6> Arguments(drop_end(Call.args(), P.Length ? 1 : 0));
+Contract karat::specialize(MontgomeryOp P, CallBase &Call, KernelPool &Pool,
+                           Arrangement &A) {
   const Function &Caller = *Call.getFunction();
   if (Pool.aimOf(Caller) != Goal::Speed)
-    return Arrangement{P.contract(), Arguments};
-  if (Of == Input::Product && Arguments[1] == Arguments[2]) {
+    return P.contract();
+  if (P.Of == Input::Product &&
+      Call.getArgOperand(1) == Call.getArgOperand(2)) {
     P.Of = Input::Square;
-    Arguments.erase(&Arguments[2]);
+    erase(A.Arguments, 2);
   }
   // A reduction by one modulus exists only unrolled. A long product is calls.
-  ProductOp Unrolled =
-      P.product().withLength(std::min(P.nominalLength(), MaxUnrolledBytes));
+  ProductOp Unrolled = P.product().withLength(
+      std::min(P.nominalLength(), tuning::MaxUnrolledBytes));
   if (P.Length && Pool.mayUnroll(Unrolled.contract(), Caller))
-    if (std::optional<APInt> M = constantAt(Arguments[Arguments.size() - 2],
-                                            *P.Length, Caller.getDataLayout());
+    if (std::optional<APInt> M =
+            constantAt(Call.getArgOperand(A.Arguments.end()[-2]), *P.Length,
+                       Caller.getDataLayout());
         M && isSpecialModulus(*M, *P.Length)) {
       P.Modulus = M;
-      Arguments.pop_back_n(2);
+      A.Arguments.pop_back_n(2);
     }
-  return Arrangement{P.contract(), Arguments};
-}
-
-ArrayRef<HeaderFunction> karat::montgomeryFunctions() {
-  using Kind = Reduction::Kind;
-  static constexpr HeaderFunction All[] = {
-      {"karat_montmul", "vwrrrii", arrange<Input::Product, Kind::Full>},
-      {"karat_montsqr", "vwrrii", arrange<Input::Square, Kind::Full>},
-      {"karat_montred", "vwrrii", arrange<Input::Number, Kind::Full>},
-      {"karat_montmul_lazy", "vwrrrii", arrange<Input::Product, Kind::Lazy>},
-      {"karat_montsqr_lazy", "vwrrii", arrange<Input::Square, Kind::Lazy>}};
-  return All;
+  return P.contract();
 }

@@ -4,6 +4,7 @@
 #include "Kernel/KernelFile.h"
 #include "Lower/Annotations.h"
 #include "Select/RAMCheck.h"
+#include "Support/Tuning.h"
 #include "Verify/Prover.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -63,14 +64,14 @@ Timing KernelPool::timingOf(const Function &F) const {
 }
 
 bool KernelPool::mayUnroll(const Contract &Spec, const Function &F) {
-  constexpr unsigned Few = 12 * 12, Many = 34 * 34, SmallFlash = 8192;
   unsigned Flash =
       expectedToOptional(deviceOf(F)).value_or(Device()).FlashBytes;
   bool Roomy = aimOf(F) == Goal::Speed && !Options.FlashBudget &&
                Options.Forced == Algorithm::Auto &&
-               (!Flash || Flash > SmallFlash);
+               (!Flash || Flash > tuning::SmallDeviceFlash);
+  unsigned Side = Roomy ? tuning::MaxUnrolledBytes : tuning::MaxShortBytes;
   const Term &T = Spec.Terms.front();
-  return T.A.bytes() * T.B.value_or(T.A).bytes() <= (Roomy ? Many : Few);
+  return T.A.bytes() * T.B.value_or(T.A).bytes() <= Side * Side;
 }
 
 void KernelPool::warn(const Twine &Message) {
@@ -235,8 +236,10 @@ static FunctionType *typeOf(const Contract &Spec, LLVMContext &Context) {
     Note(*O);
   if (Spec.LengthReg)
     Note(Operand::registers(*Spec.LengthReg, 16));
-  return FunctionType::get(Spec.High ? Integer(*Spec.High) : Void,
-                           to_vector(make_second_range(Arguments)), false);
+  Operand Last = Spec.outputs().back();
+  return FunctionType::get(
+      Last.Where == Operand::Kind::Registers ? Integer(Last) : Void,
+      to_vector(make_second_range(Arguments)), false);
 }
 
 Function &KernelPool::functionFor(const Kernel &K, const Function &Caller) {

@@ -28,6 +28,7 @@ public:
 
   /// The device of \p F, or the reason why it gets no kernels.
   llvm::Expected<Device> deviceOf(const llvm::Function &F);
+  const PassOptions &options() const { return Options; }
   Goal aimOf(const llvm::Function &F) const;
   bool maySlideFrame(const llvm::Function &F) const {
     return Options.SlideFrames && !F.hasOptNone();

@@ -1,210 +1,320 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Chooses the kernel of a fast path.
+// A fast path reads all that it needs, then computes, then writes its outputs
+// in the order that the region had.
 
 #include "Lower/LoopFastPath.h"
-#include "CodeGen/Quirks.h"
-#include "Operations/Linear.h"
-#include "Operations/Product.h"
+#include "Lower/MemoryCall.h"
+#include "MatchLoops/LoopIdiom.h"
+#include "Operations/Operations.h"
 
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
 using namespace karat;
 using namespace karat::limbs;
-using namespace llvm;
+using Op = Word::Op;
 
-SmallVector<Event> limbs::lifetimeMarkers(const Instance &I) {
-  return findLifetimes(*I.Run, I.What.End.Events);
-}
-
-/// The operation of karat.h that \p M is, apart from its addends.
-static std::optional<ProductOp::Kind> kindOf(const Match &M) {
-  unsigned N = M.A.bytes();
-  if (M.B.bytes() != N)
-    return std::nullopt;
-  if (M.resultBytes() == N)
-    return ProductOp::Kind::LowHalf;
-  if (M.resultBytes() == 2 * N)
-    return M.Square ? ProductOp::Kind::Square : ProductOp::Kind::Product;
-  return std::nullopt;
-}
-
-static bool overwrites(const Output &O, const Multiplicand &N) {
+static bool overwrites(const Output &O, const LimbNumber &N) {
   return N.isPlain() && N.Home->overlaps(O.To);
 }
 
-/// The output that a kernel can write while it still reads the factors.
-static const Output *directOutput(const Instance &I) {
+const Output *limbs::directOutput(const Instance &I) {
   const Output *O = I.What.plainResult();
-  bool Safe = O && !I.Aliasing.NeedsOrder && !overwrites(*O, I.What.A) &&
-              !overwrites(*O, I.What.B);
+  bool Safe = O && !I.Aliasing.NeedsOrder &&
+              none_of(I.What.Operands,
+                      [&](const LimbNumber &N) { return overwrites(*O, N); });
   return Safe ? O : nullptr;
 }
 
-bool limbs::fitsRunTimeKernel(const Instance &I) {
-  if (I.Lengths.empty() || I.Lengths[0] == 0 || !all_equal(I.Lengths))
-    return false;
-  auto Scales = [&](unsigned Bytes) { return Bytes % I.Lengths[0] == 0; };
-  return I.What.isPlain() && kindOf(I.What) && directOutput(I) &&
-         Scales(I.What.A.bytes()) &&
-         all_of(I.Aliasing.MustBeApart, [&](const auto &Pair) {
-           return Scales(Pair.first.Bytes) && Scales(Pair.second.Bytes);
-         });
-}
+FastPath::FastPath(ArrayRef<const Instance *> Instances)
+    : Instances(Instances), Description(model().What.str()),
+      Direct(directOutput(model())) {}
 
-Expected<FastPath> FastPath::plan(ArrayRef<const Instance *> Instances,
-                                  const Function &F, KernelPool &Pool) {
-  constexpr unsigned ScalarBytes = 8;
-  FastPath S;
-  S.Instances.assign(Instances.begin(), Instances.end());
-  const Match &M = S.model().What;
-  unsigned Bytes = M.resultBytes();
-  bool Shared = Instances.size() > 1;
-  S.Direct = directOutput(S.model());
-
-  bool SumsSafely = M.Addends.empty() || Bytes == safeSumBytes(Bytes);
-  if (!Shared && SumsSafely && M.A.bytes() <= ScalarBytes &&
-      M.B.bytes() <= ScalarBytes && Bytes <= 2 * ScalarBytes + 1 &&
-      !(M.isPlain() && S.Direct && Bytes > ScalarBytes)) {
-    S.Direct = nullptr;
-    return S;
-  }
-
-  // On four-byte limbs the byte loop is no faster, so it has to be smaller.
-  if (Pool.aimOf(F) == Goal::Smallest && M.A.Parts.front().Bits >= 32 &&
-      (Shared || !S.model().Aliasing.MustBeApart.empty()))
-    return createStringError("the loop would stay, and is as fast as a kernel");
-
-  // Longer first shares kernels; the order of the arguments saves moves.
-  auto Rank = [](const Multiplicand &N) {
-    const auto *Arg = N.Home ? dyn_cast<Argument>(N.Home->At.Base) : nullptr;
-    return std::pair(-int(N.bytes()), Arg ? Arg->getArgNo() : 0);
-  };
-  S.Arguments = {&M.A, &M.B};
-  if (Rank(M.B) < Rank(M.A))
-    std::swap(S.Arguments[0], S.Arguments[1]);
-  std::optional<ProductOp::Kind> Kind = kindOf(M);
-  bool Squares = M.Square && Kind != ProductOp::Kind::LowHalf;
-  S.Spec = Squares ? Contract::square(Bytes, M.A.bytes())
-                   : Contract::product(Bytes, S.Arguments[0]->bytes(),
-                                       S.Arguments[1]->bytes());
-  if (Squares)
-    S.Arguments.pop_back();
-  if (Shared) {
-    S.Spec = ProductOp{*Kind, std::nullopt, {}}.contract();
-    return S;
-  }
-
-  // A long product is best left to the kernel that others share.
-  bool MayUnroll = Pool.mayUnroll(*S.Spec, F);
-  unsigned Long = S.Arguments.front()->bytes(),
-           Short = S.Arguments.back()->bytes();
-  bool Fused = MayUnroll && Short <= ScalarBytes && S.fuseAddends();
-  // The scalar kernels do well on limbs of two to four bytes.
-  if (!S.Direct && Long > ScalarBytes && Short >= 2 && Short <= 4)
-    return createStringError("copying the row would cost what a kernel saves");
-  if (Fused)
-    return S;
-  if (!MayUnroll && Short != Long) {
-    // Padding pays unless most of it is zeros.
-    if (3 * Short < 2 * Long)
-      return createStringError("there is no room for a kernel of that shape");
-    Short = S.PaddedBytes = Long;
-    S.Spec = Contract::product(Bytes, Long, Long);
-  }
-  unsigned Whole = Long + Short;
-  if (Bytes > Whole || (!MayUnroll && !Kind))
-    S.Spec->Result.Bits = 8 * Whole;
-  if (S.Spec->Result.bytes() > Bytes)
-    S.Direct = nullptr;
-  for (const Multiplicand &Addend : M.Addends) {
-    S.addLater(Addend);
-    if (S.AddedLater.size() == 1 && S.accumulates(Addend))
-      S.ProductApart = true;
-    else if (S.Direct && overwrites(*S.Direct, Addend))
-      S.Direct = nullptr;
-  }
-  return S;
-}
-
-/// Whether the direct output replaces \p Addend, byte for byte.
-bool FastPath::accumulates(const Multiplicand &Addend) const {
+bool FastPath::accumulates(const LimbNumber &Addend) const {
   return Direct && Addend.isPlain() && Addend.Home->At == Direct->To.At &&
          Addend.bytes() <= model().What.resultBytes();
 }
 
-/// Makes the addends part of the contract, if there are any.
-bool FastPath::fuseAddends() {
+void FastPath::fuseAddends() {
   const Match &M = model().What;
-
-  for (const Multiplicand &Addend : M.Addends)
+  for (const LimbNumber &Addend : M.Addends)
     if (Direct && overwrites(*Direct, Addend) && !accumulates(Addend))
       Direct = nullptr;
-  for (const Multiplicand &Addend : M.Addends) {
-    uint8_t Pointer = Spec->Result.Reg;
-    if (!accumulates(Addend)) {
+  for (const LimbNumber &Addend : M.Addends) {
+    if (!accumulates(Addend))
       Arguments.push_back(&Addend);
-      Pointer -= 2 * Arguments.size();
-    }
+    uint8_t Pointer =
+        pointerArgument(accumulates(Addend) ? 0 : Arguments.size());
     Spec->Terms.push_back(
         {Operand::memory(Pointer, 8 * Addend.bytes()), std::nullopt});
   }
-  return !M.Addends.empty();
 }
 
-void FastPath::addLater(const Multiplicand &Addend) {
-  unsigned Bytes = model().What.resultBytes(),
-           Own = std::min(Bytes, Addend.bytes());
-  Addition New{&Addend, {LinearOp{LinearOp::Kind::Add, Own}.contract()}, {}};
-  if (Own < Bytes)
-    New.Specs.push_back(
-        LinearOp{LinearOp::Kind::AddWord, Bytes - Own, /*WordBits=*/8}
-            .contract());
-  AddedLater.push_back(std::move(New));
+void FastPath::addLater() {
+  for (const LimbNumber &Addend : model().What.Addends) {
+    unsigned Bytes = model().What.resultBytes(),
+             Own = std::min(Bytes, Addend.bytes());
+    AddedLater.push_back(
+        {&Addend, {LinearOp{LinearOp::Kind::Add, Own}.contract()}});
+    if (Own < Bytes)
+      AddedLater.back().Specs.push_back(
+          LinearOp{LinearOp::Kind::AddWord, Bytes - Own, /*WordBits=*/8}
+              .contract());
+    if (AddedLater.size() == 1 && accumulates(Addend))
+      ResultApart = true;
+    else if (Direct && overwrites(*Direct, Addend))
+      Direct = nullptr;
+  }
 }
 
-void FastPath::request(const Function &F, KernelPool &Pool) const {
+std::vector<Contract> FastPath::contracts() const {
+  std::vector<Contract> All;
   if (Spec)
-    Pool.request(*Spec, F);
+    All.push_back(*Spec);
   for (const Addition &Each : AddedLater)
-    for (const Contract &Part : Each.Specs)
-      Pool.request(Part, F);
-}
-
-Error FastPath::bind(const Function &F, KernelPool &Pool) {
-  if (!Spec)
-    return Error::success();
-  Expected<const ProvedKernel &> K = Pool.get(*Spec, F);
-  if (!K)
-    return K.takeError();
-  Multiplier = &*K;
-  for (Addition &Each : AddedLater)
-    for (const Contract &Part : Each.Specs) {
-      Expected<const ProvedKernel &> Adder = Pool.get(Part, F);
-      if (!Adder)
-        return Adder.takeError();
-      Each.Kernels.push_back(&*Adder);
-    }
-  return Error::success();
-}
-
-SmallVector<const Kernel *> FastPath::kernels() const {
-  SmallVector<const Kernel *> All;
-  for (const Addition &Each : AddedLater)
-    append_range(All, Each.Kernels);
-  if (Multiplier)
-    All.push_back(Multiplier);
+    append_range(All, Each.Specs);
   return All;
 }
 
-std::string FastPath::str() const {
-  if (Instances.size() == 1)
-    return model().What.str();
-  switch (*kindOf(model().What)) {
-  case ProductOp::Kind::Product:
-    return "product of run-time length";
-  case ProductOp::Kind::Square:
-    return "square of run-time length";
-  case ProductOp::Kind::LowHalf:
-    return "low half of run-time length";
+namespace {
+
+class FastPathEmitter : MemoryCall {
+public:
+  FastPathEmitter(const FastPath &S, IRBuilderBase &B, KernelPool &Pool)
+      : MemoryCall(B, Pool), S(S), M(S.model().What), T(*S.model().Run) {}
+
+  SmallVector<Value *> emit(Value *Length);
+
+private:
+  Value *pointer(Address At) { return offset(At.Base, At.Offset); }
+  void readInputs(WordId W);
+  Value *word(WordId W);
+  Value *limb(const Slice &Part) {
+    return field(word(Part.Of), Part.Low, Part.Bits);
   }
-  llvm_unreachable("an unknown operation");
+  Value *number(const LimbNumber &N, unsigned Bits);
+  MemoryOperand operand(const LimbNumber &N);
+  void computeInRegisters();
+  void callKernels(Value *Length);
+  Value *resultAt(unsigned Low, unsigned Bits);
+  void write(const Output &O, Value *Stored);
+
+  const FastPath &S;
+  const Match &M;
+  const Trace &T;
+  DenseMap<WordId, Value *> Words;
+  DenseMap<WordId, const Window *> Windows;
+  DenseSet<WordId> Visited;
+  /// A pointer to the result, or with no kernel its bits from the first window
+  /// up.
+  Value *Result = nullptr;
+};
+
+} // namespace
+
+/// Loads what \p W needs from memory, while that is as it was.
+void FastPathEmitter::readInputs(WordId W) {
+  if (W == NoWord || Windows.contains(W) || !Visited.insert(W).second)
+    return;
+  if (T.Graph[W].What == Op::Input)
+    word(W);
+  for (WordId Operand : T.Graph[W].operands())
+    readInputs(Operand);
+}
+
+Value *FastPathEmitter::word(WordId W) {
+  if (Value *Known = Words.lookup(W))
+    return Known;
+  const Word &N = T.Graph[W];
+  if (const Window *Part = Windows.lookup(W))
+    return Words[W] = field(resultAt(Part->Low, Part->Bits), 0, N.bits());
+  SmallVector<Value *, 3> Args;
+  for (WordId Operand : N.operands())
+    if (Operand != NoWord)
+      Args.push_back(word(Operand));
+  auto Compute = [&]() -> Value * {
+    switch (N.What) {
+    case Op::Constant:
+      return B.getInt(N.Values[0]);
+    case Op::Input: {
+      const Source &From = T.Sources.at(W);
+      return From.Outside ? field(From.Outside, 0, N.bits())
+                          : load(pointer(From.At), N.bits() / 8);
+    }
+    case Op::Add:
+      return B.CreateAdd(Args[0], Args[1]);
+    case Op::Sub:
+      return B.CreateSub(Args[0], Args[1]);
+    case Op::Mul:
+      return B.CreateMul(Args[0], Args[1]);
+    case Op::And:
+      return B.CreateAnd(Args[0], Args[1]);
+    case Op::Or:
+      return B.CreateOr(Args[0], Args[1]);
+    case Op::Xor:
+      return B.CreateXor(Args[0], Args[1]);
+    case Op::Shl:
+      return B.CreateShl(Args[0], Args[1]);
+    case Op::LShr:
+      return B.CreateLShr(Args[0], Args[1]);
+    case Op::AShr:
+      return B.CreateAShr(Args[0], Args[1]);
+    case Op::ZExt:
+    case Op::Trunc:
+      return field(Args[0], 0, N.bits());
+    case Op::SExt:
+      return B.CreateSExt(Args[0], B.getIntNTy(N.bits()));
+    case Op::Less:
+      return B.CreateICmpULT(Args[0], Args[1]);
+    case Op::Equal:
+      return B.CreateICmpEQ(Args[0], Args[1]);
+    case Op::Select:
+      return B.CreateSelect(Args[0], Args[1], Args[2]);
+    }
+    llvm_unreachable("an unknown operation");
+  };
+  Value *V = Compute();
+  return Words[W] = V;
+}
+
+Value *FastPathEmitter::number(const LimbNumber &N, unsigned Bits) {
+  if (N.isPlain())
+    return field(load(pointer(N.Home->At), N.bytes()), 0, Bits);
+  unsigned Low = 0, Own = 8 * N.bytes();
+  Value *Total = nullptr;
+  for (const Slice &Part : N.Parts) {
+    Value *Limb = field(limb(Part), 0, Own);
+    Total = Total ? B.CreateOr(Total, B.CreateShl(Limb, Low)) : Limb;
+    Low += Part.Bits;
+  }
+  return field(Total, 0, Bits);
+}
+
+MemoryOperand FastPathEmitter::operand(const LimbNumber &N) {
+  if (N.Home)
+    return {N.bytes(), pointer(N.Home->At), N.Home->ReversedLimb};
+  MemoryOperand Loose{N.bytes()};
+  for (const Slice &Part : N.Parts)
+    Loose.Pieces.push_back(limb(Part));
+  return Loose;
+}
+
+void FastPathEmitter::computeInRegisters() {
+  unsigned Bits = 8 * PowerOf2Ceil(M.resultBytes()),
+           Low = M.Windows.front().Low;
+  Value *X = number(M.Operands.front(), Bits);
+  Result = B.CreateBinOp(
+      Instruction::BinaryOps(M.Idiom->StepOpcode), X,
+      M.Operands.size() == 1 ? X : number(M.Operands.back(), Bits));
+  markExamined(*cast<Instruction>(Result));
+  for (const LimbNumber &Addend : M.Addends)
+    Result = B.CreateAdd(Result, number(Addend, Bits));
+  Result = field(Result, Low, 8 * M.resultBytes() - Low);
+}
+
+void FastPathEmitter::callKernels(Value *Length) {
+  Value *Total = S.Direct && !S.ResultApart
+                     ? pointer(S.Direct->To.At)
+                     : slot(std::max(M.resultBytes(), S.Spec->Result.bytes()));
+  Result = S.Direct && S.ResultApart ? pointer(S.Direct->To.At) : Total;
+  SmallVector<Value *> Args = {Total}, Addends;
+  for (const LimbNumber *N : S.Arguments)
+    Args.push_back(pointerTo(operand(*N), S.PaddedBytes));
+  for (const FastPath::Addition &Each : S.AddedLater)
+    Addends.push_back(pointerTo(operand(*Each.Addend)));
+  if (S.takesLength())
+    Args.push_back(S.emitSize(B, M.Operands.front().bytes(), Length));
+
+  ArrayRef<const Kernel *> Kernels = S.Kernels;
+  call(*Kernels.consume_front(), Args);
+  if (!Addends.empty())
+    for (unsigned I = S.Spec->Result.bytes(); I < M.resultBytes(); ++I)
+      store(B.getInt8(0), offset(Total, I));
+  for (auto [Each, Addend] : zip_equal(S.AddedLater, Addends)) {
+    Value *Carry = call(*Kernels.consume_front(), {Result, Total, Addend});
+    if (int Done = int(Each.Addend->bytes()); Each.Specs.size() > 1)
+      call(*Kernels.consume_front(),
+           {offset(Result, Done), offset(Total, Done), Carry});
+    Total = Result;
+  }
+  assert(Kernels.empty() && "a kernel was chosen but not called");
+}
+
+Value *FastPathEmitter::resultAt(unsigned Low, unsigned Bits) {
+  if (!S.Spec)
+    return field(Result, Low - M.Windows.front().Low, Bits);
+  return field(load(offset(Result, Low / 8), divideCeil(Low % 8 + Bits, 8)),
+               Low % 8, Bits);
+}
+
+void FastPathEmitter::write(const Output &O, Value *Stored) {
+  Value *To = pointer(O.To.At);
+  if (Stored && Stored->getType()->getIntegerBitWidth() != 8 * O.To.Bytes) {
+    B.CreateMemSet(To, Stored, B.getInt16(O.To.Bytes), Align(1));
+  } else if (Stored) {
+    store(Stored, To);
+  } else if (S.Spec) {
+    copy(To, offset(Result, O.Position), O.To.Bytes, O.To.ReversedLimb);
+  } else {
+    unsigned Limb = O.To.ReversedLimb ? O.To.ReversedLimb : O.To.Bytes;
+    for (unsigned Low = 0; Low < O.To.Bytes; Low += Limb)
+      store(resultAt(8 * (O.Position + Low), 8 * Limb),
+            offset(To, O.To.Bytes - Limb - Low));
+  }
+}
+
+SmallVector<Value *> FastPathEmitter::emit(Value *Length) {
+  for (const Window &W : M.Windows)
+    Windows[W.Is] = &W;
+  SmallVector<Event> Markers = findLifetimes(T, M.End.Events);
+  for (const Event &E : Markers)
+    if (E.What == Event::Kind::LifetimeStart)
+      B.CreateLifetimeStart(E.At.Base);
+  for (const Output &O : M.Outputs)
+    readInputs(O.Word);
+  for (const auto &[Old, Held] : M.LiveOuts)
+    readInputs(Held.Word);
+
+  if (S.Spec)
+    callKernels(Length);
+  else
+    computeInRegisters();
+
+  // What is still read of a result of run-time length is its top.
+  if (S.takesLength())
+    Result =
+        offset(B.CreatePtrAdd(Result, S.emitSize(B, M.resultBytes(), Length)),
+               -int(M.resultBytes()));
+  SmallVector<Value *> LiveOuts, Stored;
+  for (const auto &[Old, Held] : M.LiveOuts)
+    LiveOuts.push_back(Held.Pointer.Base ? pointer(Held.Pointer)
+                                         : word(Held.Word));
+  for (const Output &O : M.Outputs)
+    Stored.push_back(O.Word == NoWord ? nullptr : word(O.Word));
+  for (auto [O, V] : zip_equal(M.Outputs, Stored))
+    if (&O != S.Direct)
+      write(O, V);
+
+  for (const Event &E : Markers)
+    if (E.What == Event::Kind::LifetimeEnd)
+      Slots.push_back(E.At.Base);
+  return LiveOuts;
+}
+
+Value *FastPath::emitSize(IRBuilderBase &B, unsigned Bytes,
+                          Value *Length) const {
+  if (!takesLength())
+    return B.getInt16(Bytes);
+  unsigned Scale = Bytes / model().Lengths[0];
+  Value *Count = B.CreateZExtOrTrunc(Length, B.getInt16Ty());
+  if (Scale == 1)
+    return Count;
+  return isPowerOf2_32(Scale) ? B.CreateShl(Count, Log2_32(Scale))
+                              : B.CreateMul(Count, B.getInt16(Scale));
+}
+
+SmallVector<Value *> FastPath::emit(IRBuilderBase &B, Value *Length,
+                                    KernelPool &Pool) const {
+  return FastPathEmitter(*this, B, Pool).emit(Length);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The code that does the work of a proved region: one multiplication, and
+// The code that does the work of a proved region: one operation, and
 // whatever else the region leaves behind.
 
 #ifndef KARAT_LOWER_LOOPFASTPATH_H
@@ -13,24 +13,26 @@
 
 namespace karat::limbs {
 
-class FastPath {
-public:
-  /// More than one instance means that they are in proportion, and share a
-  /// kernel that takes the length. Changes nothing.
-  static llvm::Expected<FastPath>
-  plan(llvm::ArrayRef<const Instance *> Instances, const llvm::Function &F,
-       KernelPool &Pool);
+struct FastPath {
+  /// An addend that further kernels add afterwards: one over its own length,
+  /// and one for the carry if the result is longer.
+  struct Addition {
+    const LimbNumber *Addend;
+    llvm::SmallVector<Contract, 2> Specs;
+  };
 
-  /// Tells \p Pool which kernels bind() will ask for.
-  void request(const llvm::Function &F, KernelPool &Pool) const;
-  /// Gets the kernels, which kernels() and emit() need.
-  llvm::Error bind(const llvm::Function &F, KernelPool &Pool);
+  explicit FastPath(llvm::ArrayRef<const Instance *> Instances);
 
-  llvm::ArrayRef<const Instance *> instances() const { return Instances; }
   const Instance &model() const { return *Instances.back(); }
-  /// None if it is a multiplication in the IR, for the other lowerings.
-  llvm::SmallVector<const Kernel *> kernels() const;
-  std::string str() const;
+  bool takesLength() const { return Instances.size() > 1; }
+  /// Whether the direct output replaces \p Addend, byte for byte.
+  bool accumulates(const LimbNumber &Addend) const;
+  /// Makes the addends part of the contract.
+  void fuseAddends();
+  /// Leaves them to further kernels.
+  void addLater();
+  /// The contracts of its kernels, in the order of their calls.
+  std::vector<Contract> contracts() const;
 
   /// What is \p Bytes in the model is this when the length is \p Length.
   llvm::Value *emitSize(llvm::IRBuilderBase &B, unsigned Bytes,
@@ -40,39 +42,35 @@ public:
   llvm::SmallVector<llvm::Value *>
   emit(llvm::IRBuilderBase &B, llvm::Value *Length, KernelPool &Pool) const;
 
-private:
-  friend class FastPathEmitter;
-
-  bool accumulates(const Multiplicand &Addend) const;
-  bool fuseAddends();
-  void addLater(const Multiplicand &Addend);
-
+  /// More than one means that they are in proportion, and share a kernel that
+  /// takes the length.
   llvm::SmallVector<const Instance *, 1> Instances;
+  /// For remarks.
+  std::string Description;
+  /// With none, the idiom's opcode is applied to whole integers in the IR.
   std::optional<Contract> Spec;
-  const Kernel *Multiplier = nullptr;
   /// What the kernel reads, in the order of its arguments.
-  llvm::SmallVector<const Multiplicand *, 4> Arguments;
+  llvm::SmallVector<const LimbNumber *, 4> Arguments;
   /// A shorter one gets zeros on top, up to this size.
   unsigned PaddedBytes = 0;
-  /// An addend that further kernels add afterwards: one over its own length,
-  /// and one for the carry if the result is longer.
-  struct Addition {
-    const Multiplicand *Addend;
-    llvm::SmallVector<Contract, 2> Specs;
-    llvm::SmallVector<const Kernel *, 2> Kernels;
-  };
   std::vector<Addition> AddedLater;
-
   /// The kernel writes straight to this output, if not null.
   const Output *Direct = nullptr;
   /// The first addend lies there, so only its addition writes to it.
-  bool ProductApart = false;
+  bool ResultApart = false;
+  /// One for each of contracts(), once they are chosen.
+  llvm::SmallVector<const Kernel *, 1> Kernels;
 };
 
-/// Whether the kernels that take a length can do all that \p I does.
-bool fitsRunTimeKernel(const Instance &I);
+/// The output that a kernel can write while it still reads the operands.
+const Output *directOutput(const Instance &I);
 
-llvm::SmallVector<Event> lifetimeMarkers(const Instance &I);
+#define KARAT_LOOP_IDIOM(Name, ...)                                            \
+  /* Whether a kernel that takes the length can compute the match. */          \
+  bool scales##Name(const Match &);                                            \
+  /* Chooses the contract and the arguments, or says why none pays. */         \
+  llvm::Error plan##Name(FastPath &, const llvm::Function &, KernelPool &);
+#include "MatchLoops/Idioms.def"
 
 } // namespace karat::limbs
 

@@ -8,6 +8,9 @@
 #include "Lower/HeaderCalls.h"
 #include "Lower/LoopFastPath.h"
 #include "Lower/Remarks.h"
+#include "Lower/Rewrites.h"
+#include "MatchLoops/LoopIdiom.h"
+#include "Support/Tuning.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -23,6 +26,40 @@
 using namespace karat;
 using namespace karat::limbs;
 using namespace llvm;
+
+namespace {
+
+/// A row of Idioms.def.
+struct IdiomLowering {
+  const LoopIdiom &Idiom;
+  Rewrite Kind;
+  bool (*Scales)(const Match &);
+  Error (*Plan)(FastPath &, const Function &, KernelPool &);
+};
+
+} // namespace
+
+static const IdiomLowering &loweringOf(const LoopIdiom *Idiom) {
+  static const IdiomLowering Table[] = {
+#define KARAT_LOOP_IDIOM(Name, ...)                                            \
+  {Name##Idiom, Rewrite::Name##Loop, scales##Name, plan##Name},
+#include "MatchLoops/Idioms.def"
+  };
+  return *find_if(
+      Table, [&](const IdiomLowering &Row) { return &Row.Idiom == Idiom; });
+}
+
+/// Whether a kernel that takes the length can do all that \p I does.
+static bool fitsRunTimeKernel(const Instance &I) {
+  if (I.Lengths.empty() || I.Lengths[0] == 0 || !all_equal(I.Lengths))
+    return false;
+  auto Scales = [&](unsigned Bytes) { return Bytes % I.Lengths[0] == 0; };
+  return I.What.isPlain() && loweringOf(I.What.Idiom).Scales(I.What) &&
+         directOutput(I) && Scales(I.What.Operands.front().bytes()) &&
+         all_of(I.Aliasing.MustBeApart, [&](const auto &Pair) {
+           return Scales(Pair.first.Bytes) && Scales(Pair.second.Bytes);
+         });
+}
 
 /// Whether \p X and \p Y differ only by a length that scales their sizes.
 static bool areInProportion(const Instance &X, const Instance &Y) {
@@ -45,35 +82,36 @@ static bool areInProportion(const Instance &X, const Instance &Y) {
   auto SameMarker = [](const Event &E, const Event &F) {
     return E.What == F.What && E.At == F.At;
   };
-  auto Equal = [](const auto &P, const auto &Q, auto Same) {
-    return std::equal(P.begin(), P.end(), Q.begin(), Q.end(), Same);
+  auto SamePlace = [&](const LimbNumber &P, const LimbNumber &Q) {
+    return Scales(*P.Home, *Q.Home);
   };
   const Match &M = X.What, &N = Y.What;
-  return fitsRunTimeKernel(X) && fitsRunTimeKernel(Y) && M.Square == N.Square &&
-         Scales(*M.A.Home, *N.A.Home) && Scales(*M.B.Home, *N.B.Home) &&
+  return fitsRunTimeKernel(X) && fitsRunTimeKernel(Y) &&
+         all_of_zip(M.Operands, N.Operands, SamePlace) &&
          Scales(M.Outputs[0].To, N.Outputs[0].To) &&
-         Equal(M.LiveOuts, N.LiveOuts, SameValue) &&
-         Equal(X.Aliasing.MustBeApart, Y.Aliasing.MustBeApart, SameTest) &&
-         Equal(lifetimeMarkers(X), lifetimeMarkers(Y), SameMarker);
+         all_of_zip(M.LiveOuts, N.LiveOuts, SameValue) &&
+         all_of_zip(X.Aliasing.MustBeApart, Y.Aliasing.MustBeApart, SameTest) &&
+         all_of_zip(findLifetimes(*X.Run, M.End.Events),
+                    findLifetimes(*Y.Run, N.End.Events), SameMarker);
 }
 
 /// Lengths that callers pass get kernels of their own. The rest share the one
 /// for any length, if they can; if not, the likeliest gets its own.
 static Expected<std::vector<FastPath>> planFastPaths(const Region &R,
                                                      KernelPool &Pool) {
-  constexpr unsigned MaxOwnKernels = 3, LikeliestBytes = 32;
+
   Function &F = *R.Start->getFunction();
   bool ForSpeed = Pool.aimOf(F) == Goal::Speed;
   std::vector<FastPath> Plans;
   std::string Failure = "its shape has no kernel for a run-time length";
   auto Plan = [&](ArrayRef<const Instance *> Instances) {
-    Expected<FastPath> S = FastPath::plan(Instances, F, Pool);
-    if (!S) {
-      Failure = "it computes " + Instances.back()->What.str() + ", but " +
-                toString(S.takeError());
+    FastPath S(Instances);
+    if (Error E = loweringOf(S.model().What.Idiom).Plan(S, F, Pool)) {
+      Failure =
+          "it computes " + S.Description + ", but " + toString(std::move(E));
       return false;
     }
-    Plans.push_back(std::move(*S));
+    Plans.push_back(std::move(S));
     return true;
   };
 
@@ -86,14 +124,17 @@ static Expected<std::vector<FastPath>> planFastPaths(const Region &R,
   }
   bool WantsOwn =
       ForSpeed || Shared.size() < 2 || (R.OnlyPassed && Passed.size() == 1);
-  for (const Instance *I : reverse(ArrayRef(Passed).take_back(MaxOwnKernels)))
+  for (const Instance *I :
+       reverse(ArrayRef(Passed).take_back(tuning::MaxOwnKernels)))
     if ((WantsOwn || !is_contained(Shared, I)) && Plan(I))
       erase(Shared, I);
   if (!Shared.empty() && (Shared.size() > 1 || R.OnlyPassed) && Plan(Shared))
     return Plans;
   for (const Instance &I : R.Instances)
-    if (Plans.empty() && !R.OnlyPassed && I.What.A.bytes() == LikeliestBytes &&
-        I.What.B.bytes() == LikeliestBytes)
+    if (Plans.empty() && !R.OnlyPassed &&
+        all_of(I.What.Operands, [](const LimbNumber &N) {
+          return N.bytes() == tuning::LikeliestBytes;
+        }))
       Plan(&I);
   if (Plans.empty())
     return createStringError(Failure);
@@ -171,7 +212,7 @@ static void rewrite(const Region &R, ArrayRef<FastPath> Paths,
   BasicBlock *Tail = R.End->getParent()->splitBasicBlock(R.End, "karat.done");
   Head->getTerminator()->eraseFromParent();
   IRBuilder<> B(Head);
-  B.SetCurrentDebugLocation(C.Multiply->getDebugLoc());
+  B.SetCurrentDebugLocation(C.Seed->getDebugLoc());
   SmallVector<Value *, 2> Lengths;
   for (Value *Length : R.Lengths)
     Lengths.push_back(frozen(B, Length));
@@ -184,14 +225,14 @@ static void rewrite(const Region &R, ArrayRef<FastPath> Paths,
                             : BasicBlock::Create(B.getContext(), "karat.other",
                                                  Old->getParent(), Old);
     for (auto [Index, Length] : enumerate(Lengths)) {
-      if (Index > 0 && S.instances().size() > 1) {
+      if (Index > 0 && S.takesLength()) {
         Value *Same = B.CreateICmpEQ(B.CreateZExt(Length, B.getInt64Ty()),
                                      B.CreateZExt(Lengths[0], B.getInt64Ty()));
         requireLength(B, Same, 1, Other);
         continue;
       }
       SmallVector<uint64_t> Values;
-      for (const Instance *I : S.instances())
+      for (const Instance *I : S.Instances)
         Values.push_back(I->Lengths[Index]);
       requireLength(B, Length, Values, Other);
     }
@@ -224,18 +265,20 @@ static void rewrite(const Region &R, ArrayRef<FastPath> Paths,
 
 static void remark(const Candidate &C, const Region &R, const FastPath &S) {
   SmallVector<std::string> Lengths;
-  for (const Instance *I : S.instances())
+  for (const Instance *I : S.Instances)
     if (!R.Lengths.empty())
       Lengths.push_back(utostr(I->Lengths[0]));
   std::string How =
       Lengths.empty() ? "" : "if its length is " + join(Lengths, ", ");
   if (!S.model().Aliasing.MustBeApart.empty())
     How += How.empty() ? "if nothing overlaps" : " and nothing overlaps";
-  std::string What = (C.Header ? "limb loop, " : "limb products, ") + S.str();
-  if (SmallVector<const Kernel *> Kernels = S.kernels(); !Kernels.empty())
-    remarkLowered(*C.Multiply, What, Kernels, How);
+  std::string What =
+      (C.Header ? "limb loop, " : "limb products, ") + S.Description;
+  // A remark names the algorithm of the last kernel.
+  if (S.Spec)
+    remarkLowered(*C.Seed, What, to_vector(reverse(S.Kernels)), How);
   else
-    remarkJoined(*C.Multiply, What, How);
+    remarkJoined(*C.Seed, What, How);
 }
 
 /// Removes the code that was replaced, and the seams.
@@ -255,9 +298,9 @@ namespace {
 /// The regions of one function, from finding them to replacing them.
 class FunctionLowering {
 public:
-  FunctionLowering(Function &F, FunctionAnalysisManager &FAM, Prefilter &Looks,
-                   KernelPool &Pool)
-      : F(F), FAM(FAM), Pool(Pool), Finder(F, FAM, Looks) {}
+  FunctionLowering(Function &F, FunctionAnalysisManager &FAM,
+                   MutableArrayRef<Prefilter> Filters, KernelPool &Pool)
+      : F(F), FAM(FAM), Pool(Pool), Finder(F, FAM, Filters) {}
 
   /// Changes nothing, but requests the kernels.
   void analyse();
@@ -285,8 +328,8 @@ private:
 
 void FunctionLowering::miss(const Candidate &C, Error Reason) {
   std::string Text = toString(std::move(Reason));
-  if (Reported.insert(C.Multiply).second)
-    remarkMissed(*C.Multiply, C.Header ? "limb loop" : "limb products", Text);
+  if (Reported.insert(C.Seed).second)
+    remarkMissed(*C.Seed, C.Header ? "limb loop" : "limb products", Text);
 }
 
 bool FunctionLowering::examine(Site &S) {
@@ -309,7 +352,8 @@ void FunctionLowering::analyse() {
       continue;
     }
     for (const FastPath &S : Sites.back().Paths)
-      S.request(F, Pool);
+      for (const Contract &Spec : S.contracts())
+        Pool.request(Spec, F);
   }
 }
 
@@ -320,14 +364,20 @@ void FunctionLowering::lower() {
     if (Changed && !examine(Each))
       continue;
     erase_if(Each.Paths, [&](FastPath &S) {
-      Error E = S.bind(F, Pool);
-      if (!E)
-        return false;
-      miss(Each.Where, createStringError("it computes " + S.str() + ", but " +
-                                         toString(std::move(E))));
-      return true;
+      for (const Contract &Spec : S.contracts()) {
+        Expected<const ProvedKernel &> K = Pool.get(Spec, F);
+        if (!K) {
+          miss(Each.Where,
+               createStringError("it computes " + S.Description + ", but " +
+                                 toString(K.takeError())));
+          return true;
+        }
+        S.Kernels.push_back(&*K);
+      }
+      return false;
     });
-    if (Each.Paths.empty())
+    if (Each.Paths.empty() || !mayRewrite(loweringOf(Each.Where.Idiom).Kind,
+                                          *Each.Where.Seed, Pool.options()))
       continue;
     for (const FastPath &S : Each.Paths)
       remark(Each.Where, Each.What, S);
@@ -348,17 +398,19 @@ void karat::lowerLimbProducts(Module &M, FunctionAnalysisManager &FAM,
                               KernelPool &Pool,
                               function_ref<void()> RequestOthers) {
   // Helpers come last: their callers cannot be traced through kernels.
-  Prefilter Looks;
+  std::vector<Prefilter> Filters = Prefilter::all();
   auto CallsHelper = [&](const Instruction &I) {
-    return isa<CallInst>(I) && Looks.at(I) != Prefilter::Look::Other;
+    return isa<CallInst>(I) && any_of(Filters, [&](Prefilter &Looks) {
+             return Looks.at(I) != Prefilter::Look::Other;
+           });
   };
   std::deque<FunctionLowering> Callers, Others;
   for (Function &F : M)
-    if (mayHaveRegions(F, Looks) && !isHeaderFallback(F) &&
+    if (mayHaveRegions(F, Filters) && !isHeaderFallback(F) &&
         !errorToBool(Pool.deviceOf(F).takeError())) {
       separateLoops(F, FAM);
       (any_of(instructions(F), CallsHelper) ? Callers : Others)
-          .emplace_back(F, FAM, Looks, Pool)
+          .emplace_back(F, FAM, Filters, Pool)
           .analyse();
     }
   if (Callers.empty() && Others.empty())

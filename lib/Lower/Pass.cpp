@@ -9,11 +9,12 @@
 #include "Lower/KernelPool.h"
 #include "Lower/LoopLowering.h"
 #include "Lower/Remarks.h"
+#include "Lower/Rewrites.h"
 #include "Lower/Scalar.h"
 #include "Lower/WholeFunction.h"
 #include "Lower/Wide.h"
-#include "MatchScalar/Prepare.h"
 #include "MatchScalar/Recognizer.h"
+#include "Support/Tuning.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -39,8 +40,8 @@ PreservedAnalyses ProtectHeaderCallsPass::run(Module &M,
 
 /// How often \p I is guessed to run for each call of its function.
 static unsigned frequency(const Instruction &I, const LoopInfo &Loops) {
-  constexpr unsigned ByDepth[] = {1, 8, 16};
-  return ByDepth[std::min(2U, Loops.getLoopDepth(I.getParent()))];
+  return tuning::RunsByLoopDepth[std::min(2U,
+                                          Loops.getLoopDepth(I.getParent()))];
 }
 
 static bool mayHaveProducts(const Function &F) {
@@ -48,27 +49,22 @@ static bool mayHaveProducts(const Function &F) {
          !isHeaderFallback(F);
 }
 
-/// Brings out the products that other operations hide. Returns the divisions by
-/// a constant that stay.
-static SmallVector<Instruction *>
-prepare(Function &F, FunctionAnalysisManager &FAM, Goal Aim) {
+/// Brings out the products that other operations hide.
+static void prepare(Function &F, FunctionAnalysisManager &FAM, KernelPool &Pool,
+                    bool Trial = false) {
+  Goal Aim = Pool.aimOf(F);
   FAM.invalidate(F, PreservedAnalyses::none());
-  auto Always = [](Instruction &) { return true; };
-  expandIndices(F, FAM, Always);
-  joinHalves(F, FAM, Always);
-  SmallVector<Instruction *> Divisions;
-  expandDivisions(F, FAM, [&](Instruction &I) {
-    // libgcc's division loops are shorter than a kernel, except the narrow
-    // ones.
-    if (Aim == Goal::Speed ||
-        I.getType()->getIntegerBitWidth() <= (Aim == Goal::Size ? 16 : 8))
-      return true;
-    Divisions.push_back(&I);
-    return false;
-  });
-  expandCheckedProducts(F, FAM, Always);
-  FAM.invalidate(F, PreservedAnalyses::none());
-  return Divisions;
+  for (const PreparationStep &Step : Preparations)
+    Step.run(F, FAM, [&](Instruction &I) {
+      if (Step.Kind != Rewrite::Division || Aim == Goal::Speed ||
+          I.getType()->getIntegerBitWidth() <=
+              (Aim == Goal::Size ? tuning::MaxDivisionBitsForSize
+                                 : tuning::MaxDivisionBitsForSmallest))
+        return Trial || mayRewrite(Step.Kind, I, Pool.options());
+      if (!Trial)
+        remarkMissed(I, "division by a constant", "libgcc's loop is smaller");
+      return false;
+    });
 }
 
 /// Requests the kernels of the wide products in \p F, and leaves it unchanged.
@@ -78,7 +74,7 @@ static void foreseeWideProducts(Function &F, FunctionAnalysisManager &FAM,
     return;
   ValueToValueMapTy Values;
   Function &Copy = *CloneFunction(&F, Values);
-  prepare(Copy, FAM, Pool.aimOf(F));
+  prepare(Copy, FAM, Pool, /*Trial=*/true);
   for (const Formula &Each : recognizeProducts(Copy, FAM).Formulas)
     if (!Each.isScalar())
       requestWideKernel(
@@ -100,10 +96,7 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
     Expected<Device> Target = Pool.deviceOf(F);
     std::string Unfit = Target ? "" : toString(Target.takeError());
     if (Unfit.empty())
-      for (Instruction *Division : prepare(F, FAM, Pool.aimOf(F)))
-        remarkMissed(*Division, "division by a constant",
-                     "libgcc's loop is smaller");
-
+      prepare(F, FAM, Pool);
     Recognized Found = recognizeProducts(F, FAM);
     for (const Refusal &R : Found.Refusals)
       remarkMissed(*R.Multiply, "multiplication", R.Reason);

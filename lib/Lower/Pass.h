@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The two passes that the plugin adds to a pipeline.
+// The passes that the plugin adds to a pipeline.
 
 #ifndef KARAT_LOWER_PASS_H
 #define KARAT_LOWER_PASS_H
@@ -23,6 +23,8 @@ struct PassOptions {
   Goal DefaultAim = Goal::Speed;
   /// The back end that follows has Karat's passes, and they may move Y.
   bool SlideFrames = false;
+  /// The kinds of rewrite to leave out, as Rewrites.def names them.
+  std::vector<std::string> Disabled;
 };
 
 /// Runs first. It hides the fallbacks in karat.h from the optimizer, which
@@ -45,6 +47,18 @@ public:
 
 private:
   PassOptions Options;
+};
+
+/// Lists all that the pass recognizes, and changes nothing.
+struct PrinterPass : llvm::PassInfoMixin<PrinterPass> {
+  PrinterPass(llvm::raw_ostream &OS, bool OnlyLoops)
+      : OS(OS), OnlyLoops(OnlyLoops) {}
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+
+  llvm::raw_ostream &OS;
+  bool OnlyLoops;
 };
 
 } // namespace karat

@@ -10,34 +10,29 @@
 #include "Lower/FactorTable.h"
 #include "Lower/RegisterCall.h"
 #include "Lower/Remarks.h"
+#include "Lower/Rewrites.h"
 #include "Lower/ScalarOptions.h"
 #include "Lower/Values.h"
 #include "MatchScalar/Prepare.h"
 #include "Select/Chooser.h"
+#include "Support/Tuning.h"
 
 #include "llvm/ADT/MapVector.h"
 
 using namespace karat;
 using namespace llvm;
 
-constexpr uint64_t BytePrice = 64;
+using namespace karat::tuning;
+
 constexpr unsigned CallBytes = 4, CallCycles = 4, ReturnBytes = 2,
                    ReturnCycles = 4;
-
-/// Loops are only guessed to be hot, so their copies may add no more than this
-/// to a function.
-constexpr unsigned MaxCopiedBytes = 512;
-/// Copies this short pay even outside loops.
-constexpr unsigned ShortBytes = 14;
 
 static unsigned growthByCopy(const Kernel &K) {
   return K.Price.Bytes - std::min(K.Price.Bytes, CallBytes + ReturnBytes);
 }
 
 static uint64_t cyclePrice(Goal Aim) {
-  return Aim == Goal::Speed  ? BytePrice
-         : Aim == Goal::Size ? BytePrice / 64
-                             : 0;
+  return Aim == Goal::Speed ? BytePrice : Aim == Goal::Size ? 1 : 0;
 }
 
 namespace {
@@ -187,7 +182,7 @@ Linkage ScalarLowering::linkageFor(const ScalarSite &Site, const KernelStep &S,
   bool Cheaper =
       price(Site, K.Price.Bytes - ReturnBytes, 0) <=
           price(Site, CallBytes, CallCycles + ReturnCycles) &&
-      (K.Price.Bytes <= ShortBytes ||
+      (K.Price.Bytes <= ShortKernelBytes ||
        Copied.lookup(Site.What.Root->getFunction()) + growthByCopy(K) <=
            MaxCopiedBytes);
   return feasibleLinkage(K, Alone || Cheaper || Site.What.Rotates
@@ -304,6 +299,8 @@ void ScalarLowering::finish(SmallVectorImpl<WeakTrackingVH> &Dead) {
                        : "libgcc's helper is smaller");
       continue;
     }
+    if (!mayRewrite(Rewrite::Scalar, *Site->What.Multiply, Pool.options()))
+      continue;
     emit(*Site, Usable[Pick]);
     Dead.emplace_back(Site->What.Root);
   }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/ScalarOptions.h"
+#include "AVR/CallingConv.h"
 #include "CodeGen/Quirks.h"
 #include "Lower/Values.h"
 
@@ -11,45 +12,50 @@ using namespace llvm;
 
 namespace {
 
+/// One way to cut a formula into kernels.
 struct Style {
-  /// Kernels contain their constants, instead of being passed them.
-  bool Constants;
-  /// Kernels do the shift, know squares, and have no byte more than they need.
-  bool Tailored;
-  /// Kernels add to the running sum.
-  bool Fused;
-  /// Factors have their own widths, their common width, or that of the sum.
-  enum : uint8_t { Own, Common, Full } Widths;
-  /// Factors are read from a table in the frame.
-  bool Table = false;
+  enum Feature : uint8_t {
+    /// Kernels contain their constants, instead of being passed them.
+    Constants = 1,
+    /// Kernels do the shift, know squares, and have no byte more than they
+    /// need.
+    Tailored = 2,
+    /// Kernels add to the running sum.
+    Fused = 4,
+    /// Factors are read from a table in the frame.
+    Table = 8,
+    /// Factors have their common width, or that of the sum, and not their own.
+    CommonWidth = 16,
+    FullWidth = 32,
+  };
+  unsigned Features;
+
+  bool has(Feature F) const { return Features & F; }
+  bool keepsWidths() const { return !(Features & (CommonWidth | FullWidth)); }
 };
 
-constexpr Style Styles[] = {{true, true, true, Style::Own},
-                            {false, true, true, Style::Own},
-                            {true, false, true, Style::Own},
-                            {false, false, true, Style::Own},
-                            {false, false, true, Style::Common},
-                            {true, false, false, Style::Own},
-                            {false, false, false, Style::Common},
-                            {false, false, false, Style::Full},
-                            {true, true, true, Style::Own, true},
-                            {false, false, true, Style::Own, true},
-                            {false, false, true, Style::Common, true}};
+constexpr Style Styles[] = {
+    {Style::Constants | Style::Tailored | Style::Fused},
+    {Style::Tailored | Style::Fused},
+    {Style::Constants | Style::Fused},
+    {Style::Fused},
+    {Style::Fused | Style::CommonWidth},
+    {Style::Constants},
+    {Style::CommonWidth},
+    {Style::FullWidth},
+    {Style::Table | Style::Constants | Style::Tailored | Style::Fused},
+    {Style::Table | Style::Fused},
+    {Style::Table | Style::Fused | Style::CommonWidth}};
 
-/// Hands out registers as the C convention does to arguments.
-class Layout {
-public:
-  explicit Layout(unsigned End) : Next(End) {}
+/// Gives each operand in registers the next place among the arguments.
+struct Layout : ArgumentRegisters {
+  using ArgumentRegisters::ArgumentRegisters;
+
   Operand place(Operand O, unsigned Reserve = 0) {
-    if (O.Where == Operand::Kind::Registers) {
-      Next -= alignTo(std::max(Reserve, O.bytes()), 2);
-      O.Reg = Next;
-    }
+    if (O.Where == Operand::Kind::Registers)
+      O.Reg = take(std::max(Reserve, O.bytes()));
     return O;
   }
-
-private:
-  unsigned Next;
 };
 
 class OptionBuilder {
@@ -104,7 +110,7 @@ static unsigned reloadInstructions(unsigned Bytes, Crowding Crowd) {
 OptionBuilder::OptionBuilder(const Formula &F, const Style &How, Crowding Crowd)
     : F(F), How(How), Crowd(Crowd) {
   R.SumBytes = bytesFor(F.Shift + F.ResultBits);
-  if (!How.Tailored)
+  if (!How.has(Style::Tailored))
     R.SumBytes = PowerOf2Ceil(R.SumBytes);
   bool Signed = any_of(
       F.Products, [](const Product &P) { return P.A.Signed || P.B->Signed; });
@@ -113,22 +119,23 @@ OptionBuilder::OptionBuilder(const Formula &F, const Style &How, Crowding Crowd)
     for (const IRNumber &N : {P.A, *P.B})
       Bits = std::max(Bits, N.Bits + (Signed && !N.Signed));
   Common = Operand::registers(0, PowerOf2Ceil(Bits), Signed);
-  LowSum = R.SumBytes > 2 &&
-           (How.Table || (Signed && F.Products.size() > 1 && R.SumBytes > 4 &&
-                          Bits <= 32 && How.Fused));
+  LowSum =
+      R.SumBytes > 2 && (How.has(Style::Table) ||
+                         (Signed && F.Products.size() > 1 && R.SumBytes > 4 &&
+                          Bits <= 32 && How.has(Style::Fused)));
 }
 
 Operand OptionBuilder::operandFor(const IRNumber &N) const {
-  if (N.constant() && How.Constants)
+  if (N.constant() && How.has(Style::Constants))
     return constantOperand(N);
-  Operand O = How.Widths == Style::Own
-                  ? Operand::registers(0, 8 * N.bytes(), N.Signed)
-                  : Common;
+  Operand O = How.keepsWidths() ? Operand::registers(0, 8 * N.bytes(), N.Signed)
+                                : Common;
   // A top byte that is only a carry needs no multiplication.
-  if (How.Widths == Style::Own && !N.Signed && N.Bits % 8 == 1 &&
+  if (How.keepsWidths() && !N.Signed && N.Bits % 8 == 1 &&
       O.Bits <= F.Shift + F.Bits)
     O.Bits = N.Bits;
-  if (!How.Tailored && (How.Widths == Style::Full || O.bytes() >= R.SumBytes))
+  if (!How.has(Style::Tailored) &&
+      (How.has(Style::FullWidth) || O.bytes() >= R.SumBytes))
     return Operand::registers(0, 8 * R.SumBytes);
   return O;
 }
@@ -155,11 +162,11 @@ static bool isHandedOver(const Value *V) {
 void OptionBuilder::place(KernelStep &S) const {
   Contract &C = S.Spec;
   Term &T = C.Terms[S.Accumulates];
-  bool Square = How.Tailored && S.What.A.sameAs(*S.What.B);
+  bool Square = How.has(Style::Tailored) && S.What.A.sameAs(*S.What.B);
   unsigned ResultRegs = PowerOf2Ceil(std::max(2U, C.Result.bytes()));
   S.Floats = R.SumBytes <= 2;
   // Floating registers are among r16 to r23, which every instruction can use.
-  unsigned End = S.Floats ? 24 : LowSum ? 16 : 26;
+  unsigned End = S.Floats ? 24 : LowSum ? 16 : ArgumentsEnd;
   Layout Free(End);
   C.Result.Reg = End - ResultRegs;
   if (S.Accumulates) {
@@ -201,7 +208,7 @@ KernelStep OptionBuilder::stepFor(Product P, bool First, bool Last) {
     std::swap(A, B);
     std::swap(P.A, *P.B);
   }
-  if (How.Table && LowSum && !P.A.constant() && !P.B->constant()) {
+  if (How.has(Style::Table) && LowSum && !P.A.constant() && !P.B->constant()) {
     constexpr unsigned PointerInstructions = 5;
     A.Where = B.Where = Operand::Kind::Memory;
     R.Glue += PointerInstructions;
@@ -210,29 +217,29 @@ KernelStep OptionBuilder::stepFor(Product P, bool First, bool Last) {
   R.Glue += reloadInstructions(FactorBytes, Crowd);
 
   // A general chain starts from zero, to need one kernel instead of two.
-  bool HasSum =
-      !First || !R.Addends.empty() || (!How.Tailored && How.Fused && !Last);
+  bool HasSum = !First || !R.Addends.empty() ||
+                (!How.has(Style::Tailored) && How.has(Style::Fused) && !Last);
   KernelStep S;
   S.What = P;
-  S.Accumulates = HasSum && How.Fused &&
+  S.Accumulates = HasSum && How.has(Style::Fused) &&
                   (LowSum ? FactorBytes <= 10
                           : R.SumBytes + FactorBytes <= MaxOperandBytes);
   Contract &C = S.Spec;
   C.Result = Operand::registers(0, 8 * R.SumBytes);
   if (S.Accumulates) {
     Operand Sum = C.Result;
-    if (How.Tailored && First && R.Addends.size() == 1 &&
+    if (How.has(Style::Tailored) && First && R.Addends.size() == 1 &&
         !R.Addends[0].Negative && R.Addends[0].A.bytes() < R.SumBytes)
       Sum = Operand::registers(0, 8 * R.Addends[0].A.bytes(),
                                R.Addends[0].A.Signed);
     C.Terms.push_back({Sum, std::nullopt});
     R.Glue += First ? Sum.bytes() : 0;
   }
-  bool InKernel = S.Accumulates || (!HasSum && How.Tailored);
+  bool InKernel = S.Accumulates || (!HasSum && How.has(Style::Tailored));
   C.Terms.push_back({A, B, P.Negative && InKernel});
   if (!InKernel && (HasSum || P.Negative))
     R.Glue += 3 * R.SumBytes;
-  if (Last && InKernel && How.Tailored) {
+  if (Last && InKernel && How.has(Style::Tailored)) {
     C.Shift = std::exchange(R.Shift, 0);
     C.Result.Bits = 8 * bytesFor(F.ResultBits);
     R.Whole |= !HasSum;
@@ -244,8 +251,9 @@ KernelStep OptionBuilder::stepFor(Product P, bool First, bool Last) {
 ScalarOption OptionBuilder::build() {
   R.Shift = F.Shift;
   R.Whole = F.Shift == 0;
-  bool OwnConstant = How.Constants && How.Tailored && F.Products.size() == 1 &&
-                     F.Addends.size() == 1 && F.Addends[0].A.constant();
+  bool OwnConstant = How.has(Style::Constants) && How.has(Style::Tailored) &&
+                     F.Products.size() == 1 && F.Addends.size() == 1 &&
+                     F.Addends[0].A.constant();
   if (!OwnConstant)
     R.Addends = F.Addends;
   if (R.Addends.size() > 1)
@@ -268,11 +276,12 @@ SmallVector<ScalarOption, 0> karat::scalarOptions(const Formula &F,
   for (const Style &How : Styles) {
     // Only a tailored kernel keeps the bytes that are shifted out to itself.
     bool Long = bytesFor(F.Shift + F.ResultBits) > MaxSumBytes;
-    if (Long && !(How.Tailored && (How.Constants || F.Addends.empty())))
+    if (Long && !(How.has(Style::Tailored) &&
+                  (How.has(Style::Constants) || F.Addends.empty())))
       continue;
-    if (How.Widths != Style::Own && !canExtendSigns(*F.Root->getFunction()))
+    if (!How.keepsWidths() && !canExtendSigns(*F.Root->getFunction()))
       continue;
-    if (How.Table && (Crowd.Bytes <= NearBytes || Long))
+    if (How.has(Style::Table) && (Crowd.Bytes <= NearBytes || Long))
       continue;
     Options.push_back(OptionBuilder(F, How, Crowd).build());
     Options.back().Style = &How - Styles;

@@ -49,12 +49,3 @@ Value *karat::emitRoot(IRBuilderBase &B, const Formula &F, Value *Result,
 Operand karat::constantOperand(const IRNumber &N) {
   return Operand::constant(*N.constant());
 }
-
-AllocaInst *karat::emitTemporary(IRBuilderBase &B, unsigned Bytes) {
-  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
-  AllocaInst *Slot = IRBuilder<>(&Entry, Entry.begin())
-                         .CreateAlloca(ArrayType::get(B.getInt8Ty(), Bytes),
-                                       nullptr, "karat.temp");
-  B.CreateLifetimeStart(Slot);
-  return Slot;
-}

@@ -25,9 +25,6 @@ llvm::Value *originOf(const IRNumber &N, unsigned Bytes);
 llvm::Value *emitRoot(llvm::IRBuilderBase &B, const Formula &F,
                       llvm::Value *Result, bool Whole);
 
-/// A slot in the frame, whose lifetime starts where \p B stands.
-llvm::AllocaInst *emitTemporary(llvm::IRBuilderBase &B, unsigned Bytes);
-
 /// The constant \p N, as a contract has it.
 Operand constantOperand(const IRNumber &N);
 

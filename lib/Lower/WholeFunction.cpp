@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/WholeFunction.h"
+#include "AVR/CallingConv.h"
 #include "Lower/Remarks.h"
+#include "Lower/Rewrites.h"
 #include "Lower/Values.h"
 
 #include "llvm/IR/Module.h"
 
 using namespace karat;
 using namespace llvm;
-
-/// Arguments fill the registers from r25 down to r8; results end at r25.
-constexpr unsigned ArgumentsEnd = 26, ArgumentsBegin = 8;
 
 /// One block that follows the C convention, with no prologue of a special kind.
 static bool isOrdinary(const Function &F) {
@@ -42,12 +41,12 @@ static std::optional<Operand> placeOnEntry(const IRNumber &N) {
   const auto *Wanted = dyn_cast<Argument>(N.source());
   if (!Wanted)
     return std::nullopt;
-  unsigned Reg = ArgumentsEnd;
+  ArgumentRegisters Next;
   for (const Argument &Arg : Wanted->getParent()->args()) {
     std::optional<unsigned> Size = registersFor(Arg.getType());
-    if (!Size || Reg < ArgumentsBegin + *Size)
+    if (!Size || !Next.hasRoomFor(*Size))
       break;
-    Reg -= *Size;
+    uint8_t Reg = Next.take(*Size);
     if (&Arg == Wanted)
       return Operand::registers(Reg, 8 * N.bytes(), N.Signed);
   }
@@ -69,7 +68,7 @@ static std::optional<Operand> placeOnReturn(const Formula &F) {
                                 Fn.hasRetAttribute(Attribute::SExt));
   if (Promoted || (Bits > F.Bits && !Extends))
     return std::nullopt;
-  return Operand::registers(ArgumentsEnd - *Size, Bits);
+  return Operand::registers(resultRegister(*Size), Bits);
 }
 
 static bool isOnlyWork(const Formula &F) {
@@ -109,7 +108,8 @@ bool karat::replaceFunctionByKernel(const Formula &F, KernelPool &Pool) {
     consumeError(K.takeError()); // The general lowering gets its turn.
     return false;
   }
-  if (K->Price.Bytes > Pool.flashLeft().value_or(~0U))
+  if (K->Price.Bytes > Pool.flashLeft().value_or(~0U) ||
+      !mayRewrite(Rewrite::WholeFunction, *F.Multiply, Pool.options()))
     return false;
   Pool.spend(K->Price.Bytes);
   remarkLowered(*F.Multiply, F.str(), {&*K}, "as the whole function");
@@ -134,7 +134,9 @@ static Function *wrappedBy(Function &F) {
 void karat::absorbWrappers(Module &M, KernelPool &Pool) {
   SmallVector<std::pair<Function *, Function *>> Wrappers;
   for (Function &F : M)
-    if (Function *Callee = wrappedBy(F); Pool.kernelIn(Callee))
+    if (Function *Callee = wrappedBy(F);
+        Pool.kernelIn(Callee) &&
+        mayRewrite(Rewrite::Wrapper, F.front().front(), Pool.options()))
       Wrappers.emplace_back(&F, Callee);
   for (auto [Wrapper, Callee] : Wrappers) {
     const Kernel &K = *Pool.kernelIn(Callee);

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/Wide.h"
+#include "CodeGen/Quirks.h"
+#include "Lower/MemoryCall.h"
 #include "Lower/Remarks.h"
+#include "Lower/Rewrites.h"
 #include "Lower/Values.h"
 #include "Operations/Product.h"
 
@@ -9,23 +12,6 @@ using namespace karat;
 using namespace llvm;
 
 namespace {
-
-/// Stack slots for the values that the program does not keep in plain memory.
-class Temporaries {
-public:
-  /// A slot that lives from where \p B stands until release().
-  Value *create(IRBuilderBase &B, unsigned Bytes) {
-    return Slots.emplace_back(emitTemporary(B, Bytes));
-  }
-
-  void release(IRBuilderBase &B) {
-    for (AllocaInst *Slot : Slots)
-      B.CreateLifetimeEnd(Slot);
-  }
-
-private:
-  SmallVector<AllocaInst *, 3> Slots;
-};
 
 /// A product as its kernel sees it.
 struct Arrangement {
@@ -41,18 +27,20 @@ struct Arrangement {
 
 } // namespace
 
-static Value *pointerTo(const IRNumber &N, unsigned Bytes,
-                        const OperandAccess &Access, IRBuilderBase &B,
-                        Temporaries &Temps) {
+static Value *homeOf(const OperandAccess &Access) {
+  return Access.InPlace ? Access.Load->getPointerOperand() : nullptr;
+}
+
+/// \p N, extended to \p Bytes bytes.
+static MemoryOperand operandFor(IRBuilderBase &B, const IRNumber &N,
+                                unsigned Bytes, const OperandAccess &Access) {
   if (Access.InPlace && Bytes <= N.bytes())
-    return Access.Load->getPointerOperand();
-  Value *Slot = Temps.create(B, alignTo(Bytes, 2));
+    return {Bytes, homeOf(Access)};
   Value *V = emitNumber(B, N, std::min(Bytes, N.bytes()));
   if (Bytes > N.bytes())
     V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(8 * N.bytes())),
-                        B.getIntNTy(8 * alignTo(Bytes, 2)), N.Signed);
-  B.CreateAlignedStore(V, Slot, Align(1));
-  return Slot;
+                        B.getIntNTy(8 * safeSumBytes(Bytes)), N.Signed);
+  return {safeSumBytes(Bytes), nullptr, 0, {V}};
 }
 
 /// Short constants belong in the kernel. Long ones are better off in memory,
@@ -65,16 +53,6 @@ static unsigned resultBytes(const Formula &F, const MemoryAccesses &Accesses) {
   return bytesFor(Accesses.Store
                       ? getLoadStoreType(Accesses.Store)->getIntegerBitWidth()
                       : F.ResultBits);
-}
-
-/// The \p Bytes bytes that \p F asks for, from the \p Product of its operands.
-static Value *unpad(IRBuilderBase &B, const Formula &F, Value *Product,
-                    unsigned Bytes) {
-  Product = B.CreateZExtOrTrunc(Product,
-                                B.getIntNTy(alignTo(F.Shift + 8 * Bytes, 16)));
-  if (F.Shift)
-    Product = B.CreateLShr(Product, F.Shift);
-  return B.CreateTrunc(Product, B.getIntNTy(8 * Bytes));
 }
 
 /// The cheapest operation of karat.h that gives the bits which \p Spec needs.
@@ -92,14 +70,9 @@ static Arrangement arrange(const Formula &F, const MemoryAccesses &Accesses,
                            KernelPool &Pool) {
   IRNumber X = F.Products[0].A, Y = *F.Products[0].B;
   OperandAccess XAccess = Accesses.A, YAccess = Accesses.B;
-  // The optimizer commutes operands at will. Longer first shares kernels, and
-  // the order of the arguments lets a wrapper become the kernel.
   auto Rank = [](const IRNumber &N, const OperandAccess &Access) {
-    const auto *Arg = Access.InPlace
-                          ? dyn_cast<Argument>(Access.Load->getPointerOperand())
-                          : nullptr;
-    return std::tuple(isShortConstant(N), -int(N.bytes()), !N.Signed,
-                      Arg ? Arg->getArgNo() : 0);
+    auto [Length, Position] = passingOrder(N.bytes(), homeOf(Access));
+    return std::tuple(isShortConstant(N), Length, !N.Signed, Position);
   };
   if (Rank(Y, YAccess) < Rank(X, XAccess)) {
     std::swap(X, Y);
@@ -142,31 +115,32 @@ void karat::lowerWide(const Formula &F, const MemoryAccesses &Accesses,
     remarkMissed(*F.Multiply, F.str(), toString(K.takeError()));
     return;
   }
+  if (!mayRewrite(Rewrite::Wide, *F.Multiply, Pool.options()))
+    return;
   remarkLowered(*F.Multiply, F.str(), {&*K});
 
   IRBuilder<> B(Store ? Store : F.Root);
   B.SetCurrentDebugLocation(F.Multiply->getDebugLoc());
-  Temporaries Temps;
-  bool Direct = Store && !Padded;
-  SmallVector<Value *> Pointers = {Direct ? Store->getPointerOperand()
-                                          : Temps.create(B, ResultBytes),
-                                   pointerTo(X, Length, XAccess, B, Temps)};
-  if (!OnePointer)
-    Pointers.push_back(
-        pointerTo(Y, Padded ? Length : Y.bytes(), YAccess, B, Temps));
-  B.CreateCall(&Pool.functionFor(*K, Caller), Pointers);
-  if (!Direct) {
-    Value *Result = B.CreateAlignedLoad(B.getIntNTy(8 * ResultBytes),
-                                        Pointers[0], Align(1));
-    if (Padded)
-      Result = unpad(B, F, Result, resultBytes(F, Accesses));
-    if (Store)
+  {
+    MemoryCall Call(B, Pool);
+    bool Direct = Store && !Padded;
+    SmallVector<Value *> Pointers = {
+        Direct ? Store->getPointerOperand() : Call.slot(ResultBytes),
+        Call.pointerTo(operandFor(B, X, Length, XAccess))};
+    if (!OnePointer)
+      Pointers.push_back(Call.pointerTo(
+          operandFor(B, Y, Padded ? Length : Y.bytes(), YAccess)));
+    Call.call(*K, Pointers);
+    Value *Result = Direct ? nullptr : Call.load(Pointers[0], ResultBytes);
+    if (unsigned Bits = 8 * resultBytes(F, Accesses); Padded)
+      Result = Call.field(Call.field(Result, 0, alignTo(F.Shift + Bits, 16)),
+                          F.Shift, Bits);
+    if (!Store)
+      F.Root->replaceAllUsesWith(emitRoot(B, F, Result, /*Whole=*/true));
+    else if (!Direct)
       B.CreateAlignedStore(Result, Store->getPointerOperand(),
                            Store->getAlign());
-    else
-      F.Root->replaceAllUsesWith(emitRoot(B, F, Result, /*Whole=*/true));
   }
-  Temps.release(B);
   Dead.emplace_back(Store ? Store->getValueOperand() : F.Root);
   if (Store)
     Store->eraseFromParent();

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "MatchLoops/Match.h"
+#include "MatchLoops/LoopIdiom.h"
 #include "MatchLoops/Outputs.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Instructions.h"
 
@@ -15,7 +15,7 @@ using namespace llvm;
 /// Beyond these, what is left of a region is no longer small.
 constexpr unsigned MaxOtherWords = 32, MaxOutputs = 16, MaxLooseLimbs = 32;
 
-unsigned Multiplicand::bytes() const {
+unsigned LimbNumber::bytes() const {
   unsigned Bits = 0;
   for (const Slice &S : Parts)
     Bits += S.Bits;
@@ -25,14 +25,14 @@ unsigned Multiplicand::bytes() const {
 unsigned Match::resultBytes() const {
   unsigned End = 0;
   for (const Window &W : Windows)
-    End = std::max(End, W.Position + W.Bytes);
-  return End;
+    End = std::max(End, W.end());
+  return divideCeil(End, 8);
 }
 
 unsigned Match::topBytes(WordId W) const {
   for (const Window &Each : Windows)
-    if (Each.Is == W && Each.Position + Each.Bytes == resultBytes())
-      return Each.Bytes;
+    if (Each.Is == W && Each.Low % 8 == 0 && Each.end() == 8 * resultBytes())
+      return Each.Bits / 8;
   return 0;
 }
 
@@ -45,50 +45,35 @@ const Output *Match::plainResult() const {
 }
 
 bool Match::isPlain() const {
-  return A.isPlain() && B.isPlain() && Addends.empty() && Outputs.size() == 1 &&
-         plainResult() && OtherWords == 0;
+  return all_of(Operands, std::mem_fn(&LimbNumber::isPlain)) &&
+         Addends.empty() && Outputs.size() == 1 && plainResult() &&
+         OtherWords == 0;
+}
+
+std::string Match::formula() const {
+  auto Name = [&](const LimbNumber &N) {
+    return "u" + std::to_string(8 * N.bytes()) +
+           (N.Home && N.Home->ReversedLimb ? " (big-endian)" : "");
+  };
+  std::string Text = Idiom->describe(to_vector(map_range(Operands, Name)));
+  for (const LimbNumber &Addend : Addends)
+    Text += " + " + Name(Addend);
+  return Text;
 }
 
 std::string Match::str() const {
-  auto Type = [](unsigned Bytes) { return "u" + std::to_string(8 * Bytes); };
-  auto Name = [&](const Multiplicand &N) {
-    return Type(N.bytes()) +
-           (N.Home && N.Home->ReversedLimb ? " (big-endian)" : "");
-  };
-  unsigned Shift = Windows.front().Position;
-  std::string Text = Type(resultBytes() - Shift) + " = " + Name(A) +
-                     (Square ? " squared" : " * " + Name(B));
-  for (const Multiplicand &Addend : Addends)
-    Text += " + " + Name(Addend);
-  return Shift ? Text + " >> " + std::to_string(8 * Shift) : Text;
+  unsigned Shift = Windows.front().Low;
+  return "u" + std::to_string(8 * resultBytes() - Shift) + " = " + formula() +
+         (Shift ? " >> " + std::to_string(Shift) : "");
 }
 
-/// Widens the entry for the input of \p S to whole bytes that include \p S.
-static void include(MapVector<WordId, Slice> &Used, const Slice &S) {
+void limbs::cover(MapVector<WordId, Slice> &Used, const Slice &S) {
   unsigned Low = alignDown(S.Low, 8), High = alignTo(S.Low + S.Bits, 8);
   if (auto *Old = Used.find(S.Of); Old != Used.end()) {
     High = std::max(High, Old->second.Low + Old->second.Bits);
     Low = std::min(Low, Old->second.Low);
   }
   Used[S.Of] = {S.Of, Low, High - Low};
-}
-
-/// The few slices that \p W is made from, or false.
-static bool gatherSlices(const WordGraph &G, WordId W, Limbs &Found,
-                         unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8, MaxSlices = 8;
-  if (W == NoWord || G[W].Degree == 0)
-    return true;
-  if (std::optional<Slice> S = G.sliceOf(W)) {
-    Found.push_back(*S);
-    return Found.size() <= MaxSlices && G.bits(S->Of) % 8 == 0;
-  }
-  return Depth < MaxDepth &&
-         all_of(
-             G[W].operands(),
-             [&](WordId Operand) {
-               return gatherSlices(G, Operand, Found, Depth + 1);
-             });
 }
 
 /// Where an input is in memory, or was loaded from before the region.
@@ -119,81 +104,49 @@ static std::optional<Span> homeOf(const Trace &T, const Limbs &Parts) {
 }
 
 /// Limbs go by their addresses, or else by their first use, up or down.
-SmallVector<Multiplicand, 2> Matcher::orders(Limbs Parts) const {
+SmallVector<LimbNumber, 2> Matcher::orders(Limbs Parts) const {
   auto At = [&](const Slice &S) { return addressOf(T.Sources.at(S.Of)); };
   Value *Base = At(Parts.front()).Base;
   if (Base && all_of(Parts, [&](const Slice &S) { return At(S).Base == Base; }))
     sort(Parts, [&](const Slice &X, const Slice &Y) {
       return std::pair(At(X).Offset, X.Of) < std::pair(At(Y).Offset, Y.Of);
     });
-  SmallVector<Multiplicand, 2> Orders;
+  SmallVector<LimbNumber, 2> Ways;
   for (size_t I = 0; I < std::min<size_t>(2, Parts.size()); ++I) {
     std::optional<Span> Home = homeOf(T, Parts);
     if (Home || Parts.size() <= MaxLooseLimbs)
-      Orders.push_back({Parts, Home});
+      Ways.push_back({Parts, Home});
     std::reverse(Parts.begin(), Parts.end());
   }
-  return Orders;
+  return Ways;
 }
 
-Error Matcher::findFactors(unsigned Products) {
-  const WordGraph &G = T.Graph;
-  Budget -= 4 * Products;
-  MapVector<WordId, Slice> Used;
-  std::vector<std::array<Limbs, 2>> Pairs(Products);
-  for (auto [Pair, P] : zip_first(Pairs, T.Products)) {
-    if (!gatherSlices(G, G[P].A, Pair[0]) || !gatherSlices(G, G[P].B, Pair[1]))
-      return createStringError("it multiplies something other than limbs");
-    for (const Slice &S : concat<const Slice>(Pair[0], Pair[1]))
-      include(Used, S);
-  }
-
-  // Limbs that are multiplied together are in different factors, if they can
-  // be.
-  DenseMap<WordId, bool> IsRight = {{Pairs[0][0][0].Of, false}};
-  bool Square = false;
-  for (size_t Known = 0; Known != IsRight.size();) {
-    Known = IsRight.size();
-    Budget -= Products;
-    for (const auto &Pair : Pairs) {
-      std::optional<bool> Swapped;
-      for (bool Side : {false, true})
-        for (const Slice &S : Pair[Side])
-          if (auto It = IsRight.find(S.Of); It != IsRight.end())
-            Swapped = It->second != Side;
-      for (bool Side : {false, true})
-        for (const Slice &S :
-             Swapped ? ArrayRef(Pair[Side]) : ArrayRef<Slice>())
-          Square |= IsRight.try_emplace(S.Of, Side != *Swapped).first->second !=
-                    (Side != *Swapped);
-    }
-  }
-  if (IsRight.size() != Used.size())
-    return createStringError("its limbs do not form two factors");
-
-  Limbs Sides[2];
-  for (const auto &[Input, S] : Used)
-    Sides[!Square && IsRight[Input]].push_back(S);
-  Left = orders(Sides[0]);
-  Right = Square ? decltype(Right)() : orders(Sides[1]);
-  if (Left.empty() || (!Square && Right.empty()))
-    return createStringError("the limbs of a factor are not adjacent");
+Error Matcher::findOperands(unsigned Steps) {
+  Expected<SmallVector<Limbs, 2>> Found =
+      Idiom.findOperands(T.Graph, ArrayRef(T.Steps).take_front(Steps), Budget);
+  if (!Found)
+    return Found.takeError();
+  Orders.clear();
+  for (const Limbs &Parts : *Found)
+    if (Orders.emplace_back(orders(Parts)).empty())
+      return createStringError(
+          "the limbs of an operand are not adjacent in memory");
   return Error::success();
 }
 
-/// The other inputs that are mixed with products: one number for each array.
+/// The other inputs that are mixed with steps: one number for each array.
 SmallVector<Limbs, 2> Matcher::findAddends(ArrayRef<WordId> Sinks) {
   const WordGraph &G = T.Graph;
   Budget -= G.size();
   std::vector<bool> Reached(G.size());
   for (WordId W : Sinks)
-    Reached[W] = G[W].Degree > 1;
+    Reached[W] = G[W].On == Word::Steps;
   MapVector<WordId, Slice> Used;
   for (WordId W = G.size(); W-- > 0;) {
-    if (!Reached[W] || G.isProduct(W))
+    if (!Reached[W] || G[W].IsStep)
       continue;
     if (std::optional<Slice> S = G.sliceOf(W); S && G.bits(S->Of) % 8 == 0)
-      include(Used, *S);
+      cover(Used, *S);
     else
       for (WordId Operand : G[W].operands())
         if (Operand != NoWord)
@@ -208,60 +161,50 @@ SmallVector<Limbs, 2> Matcher::findAddends(ArrayRef<WordId> Sinks) {
   return SmallVector<Limbs, 2>(make_second_range(Arrays));
 }
 
-static Samples samplesOf(const WordGraph &G, const Multiplicand &N,
-                         unsigned Bits) {
-  Samples Values;
-  for (auto [I, Value] : enumerate(Values)) {
-    Value = APInt(Bits, 0);
-    unsigned Low = 0;
-    for (const Slice &S : N.Parts) {
-      Value.insertBits(G[S.Of].Values[I].extractBits(S.Bits, S.Low), Low);
-      Low += S.Bits;
-    }
+static APInt sampleOf(const WordGraph &G, const LimbNumber &N, unsigned Sample,
+                      unsigned Bits) {
+  APInt Value(Bits, 0);
+  unsigned Low = 0;
+  for (const Slice &S : N.Parts) {
+    Value.insertBits(G[S.Of].Values[Sample].extractBits(S.Bits, S.Low), Low);
+    Low += S.Bits;
   }
-  return Values;
+  return Value;
 }
 
-/// Where \p W is in \p Total, a number of \p Bytes bytes with zeros above.
+/// Where \p W is in \p Total, at a multiple of \p Grain bits.
 static std::optional<Window> locate(const WordGraph &G, WordId W,
-                                    const Samples &Total, unsigned Bytes) {
-  unsigned Active = 0;
+                                    const Samples &Total, unsigned Grain) {
+  unsigned Bits = 0;
   for (const APInt &Value : G[W].Values)
-    Active = std::max(Active, Value.getActiveBits());
-  if (Active == 0 || G.bits(W) % 8)
+    Bits = std::max<unsigned>(Bits, alignTo(Value.getActiveBits(), Grain));
+  if (Bits == 0 || G.bits(W) % Grain)
     return std::nullopt;
-  unsigned Length = divideCeil(Active, 8);
-  for (unsigned Position = 0; Position + Length <= Bytes; ++Position) {
-    auto Agrees = [&](unsigned Size) {
-      for (unsigned I = 0; I < Size; ++I)
-        for (auto [Value, Whole] : zip_equal(G[W].Values, Total))
-          if (Value.extractBitsAsZExtValue(8, 8 * I) !=
-              Whole.extractBitsAsZExtValue(8, 8 * (Position + I)))
-            return false;
-      return true;
-    };
-    if (Agrees(Length))
-      return Window{W, Position, Length, 8 * Length == G.bits(W)};
-  }
+  for (unsigned Low = 0; Low + Bits <= Total[0].getBitWidth(); Low += Grain)
+    if (all_of_zip(G[W].Values, Total,
+                   [&](const APInt &Value, const APInt &Whole) {
+                     return Value.trunc(Bits) == Whole.extractBits(Bits, Low);
+                   }))
+      return Window{W, Low, Bits, Bits == G.bits(W)};
   return std::nullopt;
 }
 
 /// Finds the windows of the result of \p M from which \p Sinks follow cheaply.
 bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
   const WordGraph &G = T.Graph;
-  unsigned Bytes = M.A.bytes() + M.B.bytes();
-  for (const Multiplicand &Addend : M.Addends)
+  unsigned Bytes = Idiom.resultBytes(M.Operands);
+  for (const LimbNumber &Addend : M.Addends)
     Bytes = std::max(Bytes, Addend.bytes());
   Bytes += !M.Addends.empty();
   Budget -= Bytes * Bytes / 16;
-  Samples Total = samplesOf(G, M.A, 8 * Bytes),
-          Other = samplesOf(G, M.B, 8 * Bytes);
-  for (auto [X, Y] : zip_equal(Total, Other))
-    X *= Y;
-  for (const Multiplicand &Addend : M.Addends) {
-    Other = samplesOf(G, Addend, 8 * Bytes);
-    for (auto [X, Y] : zip_equal(Total, Other))
-      X += Y;
+  Samples Total;
+  for (unsigned I = 0; I < SampleCount; ++I) {
+    auto ValueOf = [&](const LimbNumber &N) {
+      return sampleOf(G, N, I, 8 * Bytes);
+    };
+    Total[I] = Idiom.sample(to_vector(map_range(M.Operands, ValueOf)));
+    for (const LimbNumber &Addend : M.Addends)
+      Total[I] += ValueOf(Addend);
   }
 
   M.Windows.clear();
@@ -271,27 +214,38 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
   SmallVector<WordId> Work(reverse(Sinks));
   while (!Work.empty()) {
     WordId W = Work.pop_back_val();
-    if (W == NoWord || G[W].Degree == 0 || !Seen.insert(W).second)
+    if (W == NoWord || G[W].On == Word::Nothing || !Seen.insert(W).second)
       continue;
-    if (auto Found =
-            G[W].Degree > 1 ? locate(G, W, Total, Bytes) : std::nullopt) {
+    if (auto Found = G[W].On == Word::Steps ? locate(G, W, Total, Idiom.Grain)
+                                            : std::nullopt) {
       M.Windows.push_back(*Found);
-      Explained += Found->Bytes;
+      Explained += Found->Bits / 8;
       continue;
     }
-    if (G.isProduct(W) || ++M.OtherWords > MaxOtherWords) {
+    if (G[W].IsStep || ++M.OtherWords > MaxOtherWords) {
       MostExplained = std::max(MostExplained, Explained);
       return false;
     }
     append_range(Work, G[W].operands());
   }
   sort(M.Windows, [](const Window &X, const Window &Y) {
-    return std::tie(X.Position, Y.Bytes, X.Is) <
-           std::tie(Y.Position, X.Bytes, Y.Is);
+    return std::tie(X.Low, Y.Bits, X.Is) < std::tie(Y.Low, X.Bits, Y.Is);
   });
-  // Less than a factor's length is a by-product of something else.
-  return !M.Windows.empty() &&
-         M.resultBytes() >= std::max(M.A.bytes(), M.B.bytes());
+  // Less than an operand's length is a by-product of something else.
+  return !M.Windows.empty() && all_of(M.Operands, [&](const LimbNumber &N) {
+    return N.bytes() <= M.resultBytes();
+  });
+}
+
+/// Tries each order of the limbs of the operands from number \p From on.
+bool Matcher::explainInAnyOrder(Match &M, ArrayRef<WordId> Sinks,
+                                unsigned From) {
+  if (From == Orders.size())
+    return explain(M, Sinks);
+  return any_of(Orders[From], [&](const LimbNumber &N) {
+    M.Operands[From] = N;
+    return explainInAnyOrder(M, Sinks, From + 1);
+  });
 }
 
 Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
@@ -299,7 +253,8 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
   Budget -= End.Events;
   Match M;
   M.End = End;
-  M.Square = Right.empty();
+  M.Idiom = &Idiom;
+  M.Operands.resize(Orders.size());
   M.Outputs = findOutputs(T, End.Events);
   SmallVector<WordId> Sinks;
   for (const Output &O : M.Outputs)
@@ -314,16 +269,6 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
       Sinks.push_back(C.Word);
   }
 
-  auto TryOrders = [&] {
-    for (const Multiplicand &A : Left)
-      for (const Multiplicand &B : M.Square ? ArrayRef(A) : ArrayRef(Right)) {
-        M.A = A;
-        M.B = B;
-        if (explain(M, Sinks))
-          return true;
-      }
-    return false;
-  };
   auto TryAddends = [&] {
     SmallVector<Limbs, 2> Addends = findAddends(Sinks);
     if (Addends.empty() || Addends.size() > MaxAddends)
@@ -331,20 +276,24 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
     for (bool Reversed : {false, true}) {
       M.Addends.clear();
       for (const Limbs &Parts : Addends) {
-        SmallVector<Multiplicand, 2> Orders = orders(Parts);
-        if (Orders.empty())
+        SmallVector<LimbNumber, 2> Ways = orders(Parts);
+        if (Ways.empty())
           return false;
-        M.Addends.push_back(Reversed ? Orders.back() : Orders.front());
+        M.Addends.push_back(Reversed ? Ways.back() : Ways.front());
       }
-      if (TryOrders())
+      if (explainInAnyOrder(M, Sinks))
         return true;
     }
     return false;
   };
-  if (!TryOrders() && !TryAddends())
-    return createStringError("it multiplies u%u by u%u, but only %u bytes of "
-                             "its output are that product",
-                             8 * M.A.bytes(), 8 * M.B.bytes(), MostExplained);
+  if (!explainInAnyOrder(M, Sinks) && !TryAddends()) {
+    transform(Orders, M.Operands.begin(),
+              [](auto &Ways) { return Ways.front(); });
+    M.Addends.clear();
+    return createStringError("it looks like " + M.formula() + ", but only " +
+                             Twine(MostExplained) +
+                             " bytes of its output agree with that");
+  }
   joinCopies(M.Outputs, M.Windows);
   if (M.Outputs.size() > MaxOutputs)
     return createStringError("it computes " + M.str() +

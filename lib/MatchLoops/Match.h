@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Guesses, from the samples of a trace, which product its outputs belong to.
+// Guesses, from the samples of a trace, which bits of an idiom's result its
+// outputs are.
 // A guess says everything that replacing the region takes, and is worth nothing
 // until it is proved.
 
@@ -9,6 +10,7 @@
 
 #include "MatchLoops/Trace.h"
 #include "WordProof/WordProver.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace karat::limbs {
 
@@ -26,7 +28,8 @@ struct Span {
   }
 };
 
-struct Multiplicand {
+/// A long number that a region reads.
+struct LimbNumber {
   Limbs Parts;
   /// Where it is when the region starts, if it is in one piece.
   std::optional<Span> Home;
@@ -35,6 +38,9 @@ struct Multiplicand {
   /// It is in memory as kernels read it.
   bool isPlain() const { return Home && !Home->ReversedLimb; }
 };
+
+/// Widens the entry for the input of \p S to whole bytes that include \p S.
+void cover(llvm::MapVector<WordId, Slice> &Used, const Slice &S);
 
 /// Bytes that the region leaves in memory.
 struct Output {
@@ -45,12 +51,12 @@ struct Output {
   unsigned Position = 0;
 };
 
-/// The claim that a region computes bytes of A * B + the sum of Addends.
+/// The claim that a region computes bits of Idiom(Operands) + the sum of
+/// Addends.
 struct Match {
+  const LoopIdiom *Idiom = nullptr;
   Stop End{};
-  Multiplicand A, B;
-  bool Square = false;
-  llvm::SmallVector<Multiplicand, 1> Addends;
+  llvm::SmallVector<LimbNumber, 2> Operands, Addends;
   /// The words that come from the result, by position.
   std::vector<Window> Windows;
   /// In the order in which they were written.
@@ -69,6 +75,8 @@ struct Match {
   const Output *plainResult() const;
   /// The operands and the result are plain, and there is nothing else to do.
   bool isPlain() const;
+  /// The right-hand side of str().
+  std::string formula() const;
   /// Such as "u512 = u256 * u256".
   std::string str() const;
 };
@@ -76,24 +84,29 @@ struct Match {
 class Matcher {
 public:
   /// Takes the words and events that it looks at from \p Budget.
-  Matcher(Trace &T, int64_t &Budget) : T(T), Budget(Budget) {}
+  Matcher(const LoopIdiom &Idiom, Trace &T, int64_t &Budget)
+      : Idiom(Idiom), T(T), Budget(Budget) {}
 
-  /// Finds the two factors from the first \p Products products of the trace.
-  llvm::Error findFactors(unsigned Products);
-  /// After findFactors, for the products before \p End. \p Live are the values
+  /// Finds the operands from the first \p Steps steps of the trace.
+  llvm::Error findOperands(unsigned Steps);
+  /// After findOperands, for the steps before \p End. \p Live are the values
   /// used after it that need the region.
   llvm::Expected<Match> match(const Stop &End,
                               llvm::ArrayRef<llvm::Instruction *> Live);
 
 private:
-  llvm::SmallVector<Multiplicand, 2> orders(Limbs Parts) const;
+  llvm::SmallVector<LimbNumber, 2> orders(Limbs Parts) const;
   llvm::SmallVector<Limbs, 2> findAddends(llvm::ArrayRef<WordId> Sinks);
   bool explain(Match &M, llvm::ArrayRef<WordId> Sinks);
 
+  bool explainInAnyOrder(Match &M, llvm::ArrayRef<WordId> Sinks,
+                         unsigned From = 0);
+
+  const LoopIdiom &Idiom;
   Trace &T;
   int64_t &Budget;
-  /// The orders that each factor's limbs may have. A square has one factor.
-  llvm::SmallVector<Multiplicand, 2> Left, Right;
+  /// For each operand, the orders that its limbs may have.
+  llvm::SmallVector<llvm::SmallVector<LimbNumber, 2>, 2> Orders;
   /// The most bytes that any guess has explained.
   unsigned MostExplained = 0;
 };

@@ -76,8 +76,8 @@ void limbs::joinCopies(std::vector<Output> &Outputs, ArrayRef<Window> Windows) {
   std::vector<Output *> ByOffset;
   for (Output &O : Outputs) {
     if (const Window *W = WindowOf.lookup(O.Word);
-        W && W->Bytes == O.To.Bytes && W->Whole)
-      O = {O.To, NoWord, W->Position};
+        W && W->Low % 8 == 0 && W->Bits == 8 * O.To.Bytes && W->Whole)
+      O = {O.To, NoWord, W->Low / 8};
     Starting[{O.To.At.Base, O.To.At.Offset}] = &O;
     ByOffset.push_back(&O);
   }

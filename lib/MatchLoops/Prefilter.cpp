@@ -2,6 +2,7 @@
 
 #include "MatchLoops/Prefilter.h"
 #include "MatchLoops/Helpers.h"
+#include "MatchLoops/LoopIdiom.h"
 
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -20,21 +21,6 @@ void limbs::markExamined(Instruction &I) {
   I.setMetadata(ExaminedKind, MDNode::get(I.getContext(), {}));
 }
 
-static bool mayBeLimb(const Value *V, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 2;
-  if (isa<ZExtInst, TruncInst, LoadInst, Argument, PHINode>(V) ||
-      match(V, m_And(m_Value(), m_LowBitMask())) ||
-      match(V, m_LShr(m_Value(), m_ConstantInt())))
-    return true;
-  Value *X = nullptr, *Y = nullptr;
-  if (Depth == MaxDepth)
-    return false;
-  if (match(V, m_Shl(m_Value(X), m_One())))
-    return mayBeLimb(X, Depth + 1);
-  return match(V, m_Add(m_Value(X), m_Value(Y))) && mayBeLimb(X, Depth + 1) &&
-         mayBeLimb(Y, Depth + 1);
-}
-
 /// Whether \p I takes the top of a number, at the edge of a byte.
 static bool takesTop(const Instruction &I) {
   const APInt *Amount = nullptr;
@@ -49,11 +35,13 @@ static bool takesTop(const Instruction &I) {
          match(&I, m_Intrinsic<Intrinsic::uadd_with_overflow>());
 }
 
-static bool carries(const Instruction &Product) {
+/// Whether the top of \p Seed, or of a sum that it is in, is added to
+/// something.
+static bool carries(const Instruction &Seed) {
   constexpr unsigned MaxVisits = 48;
   // With each instruction, whether a top has been taken on the way to it.
   using Step = PointerIntPair<const Instruction *, 1, bool>;
-  SmallVector<Step, MaxVisits> Queue = {Step(&Product, false)};
+  SmallVector<Step, MaxVisits> Queue = {Step(&Seed, false)};
   for (size_t Next = 0; Next < Queue.size(); ++Next)
     for (const User *U : Queue[Next].getPointer()->users()) {
       const auto &I = *cast<Instruction>(U);
@@ -83,12 +71,11 @@ static bool carries(const Instruction &Product) {
 Prefilter::Look Prefilter::at(const Instruction &I, unsigned Depth) {
   constexpr unsigned MaxDepth = 2;
   const auto *Call = dyn_cast<CallInst>(&I);
-  if ((!Call && I.getOpcode() != Instruction::Mul) ||
+  if ((!Call && I.getOpcode() != Idiom.StepOpcode) ||
       (I.hasMetadataOtherThanDebugLoc() && I.hasMetadata(ExaminedKind)))
     return Look::Other;
   if (!Call) {
-    if (!I.getType()->isIntegerTy() || !mayBeLimb(I.getOperand(0)) ||
-        !mayBeLimb(I.getOperand(1)))
+    if (!I.getType()->isIntegerTy() || !Idiom.isSeed(I))
       return Look::Other;
     return carries(I) ? Look::Carrying : Look::Limbs;
   }
@@ -96,14 +83,20 @@ Prefilter::Look Prefilter::at(const Instruction &I, unsigned Depth) {
   if (!Callee || Callee->isDeclaration() || Depth == MaxDepth)
     return Look::Other;
   if (!Helpers.contains(Callee)) {
-    auto Multiplies = [&](const Instruction &Inner) {
+    auto IsSeed = [&](const Instruction &Inner) {
       return at(Inner, Depth + 1) != Look::Other;
     };
     auto Splits = [](const Instruction &Inner) { return takesTop(Inner); };
-    bool Found =
-        isSmallHelper(Callee) && any_of(instructions(Callee), Multiplies);
+    bool Found = isSmallHelper(Callee) && any_of(instructions(Callee), IsSeed);
     Found = Found && (any_of(instructions(Callee), Splits) || carries(I));
     Helpers[Callee] = Found;
   }
   return Helpers[Callee] ? Look::Carrying : Look::Other;
+}
+
+std::vector<Prefilter> Prefilter::all() {
+  return {
+#define KARAT_LOOP_IDIOM(Name, ...) Prefilter(Name##Idiom),
+#include "MatchLoops/Idioms.def"
+  };
 }

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Tells at a glance which multiplications may be part of a long one, so that
+// Tells quickly which instructions may be steps of a loop idiom, so that
 // ordinary code is never traced.
 
 #ifndef KARAT_MATCHLOOPS_PREFILTER_H
 #define KARAT_MATCHLOOPS_PREFILTER_H
 
 #include "llvm/ADT/DenseMap.h"
+
+#include <vector>
 
 namespace llvm {
 class Function;
@@ -15,20 +17,28 @@ class Instruction;
 
 namespace karat::limbs {
 
+class LoopIdiom;
+
 class Prefilter {
 public:
   enum class Look : uint8_t {
     Other,
-    Limbs, ///< Multiplies two unsigned variables, or calls a helper that does.
-    Carrying, ///< Besides, the top of the product is added to something.
+    Limbs,    ///< A seed of the idiom.
+    Carrying, ///< One whose top is added to something, or a call of a helper
+              ///< with seeds.
   };
 
+  explicit Prefilter(const LoopIdiom &Idiom) : Idiom(Idiom) {}
+  /// One for each row of Idioms.def.
+  static std::vector<Prefilter> all();
+
+  const LoopIdiom &Idiom;
   Look at(const llvm::Instruction &I) { return at(I, 0); }
 
 private:
   Look at(const llvm::Instruction &I, unsigned Depth);
 
-  /// Whether each helper multiplies limbs.
+  /// Whether each helper has seeds.
   llvm::DenseMap<const llvm::Function *, bool> Helpers;
 };
 

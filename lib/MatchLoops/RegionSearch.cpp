@@ -2,6 +2,7 @@
 
 #include "MatchLoops/RegionSearch.h"
 #include "MatchLoops/Helpers.h"
+#include "MatchLoops/LoopIdiom.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -17,7 +18,7 @@ using namespace llvm;
 
 /// The work for one candidate, whatever its lengths: instructions, words and
 /// events in the search, and terms in the proofs.
-constexpr int64_t MaxSteps = 3'000'000, MaxStepsPerTrace = 450'000,
+constexpr int64_t MaxWork = 3'000'000, MaxWorkPerTrace = 450'000,
                   MaxTerms = 10'000'000;
 
 /// The sizes of operands, in bytes, to try when the callers do not tell.
@@ -36,11 +37,11 @@ public:
         Evolution(FAM.getResult<ScalarEvolutionAnalysis>(F)) {}
 
   Expected<Region> run();
-  int64_t spent() const { return MaxSteps - Steps + (MaxTerms - Terms) / 4; }
+  int64_t spent() const { return MaxWork - Work + (MaxTerms - Terms) / 4; }
 
 private:
   /// How far an attempt got. The reason from the furthest is reported.
-  enum class Stage : uint8_t { None, Trace, Factors, Outputs, Proof };
+  enum class Stage : uint8_t { None, Trace, Operands, Outputs, Proof };
   void refuse(Stage At, const std::string &Why) {
     if (At > Furthest)
       std::tie(Furthest, Reason) = std::tie(At, Why);
@@ -60,33 +61,36 @@ private:
   const LoopInfo &Loops;
   AAResults &AA;
   ScalarEvolution &Evolution;
+  /// The last instruction before the loop, or the seed of straight-line code.
   Instruction *Anchor = nullptr;
+  /// The loop around the region, if there is one.
   const Loop *Level = nullptr;
   Region R;
-  int64_t Steps = MaxSteps, Terms = MaxTerms;
+  int64_t Work = MaxWork, Terms = MaxTerms;
   Stage Furthest = Stage::None;
   std::string Reason = "it has too few multiplications";
 };
 
 } // namespace
 
-/// Less is better: the largest product, then the least else.
+/// Less is better: the longest operands, then the least else.
 static auto demerit(const Match &M) {
-  return std::tuple(-int(M.A.bytes() * M.B.bytes()), M.Addends.size(),
-                    !M.A.Home + !M.B.Home, !M.plainResult(),
+  const LimbNumber &A = M.Operands.front(), &B = M.Operands.back();
+  return std::tuple(-int(A.bytes() * B.bytes()), M.Addends.size(),
+                    !A.Home + !B.Home, !M.plainResult(),
                     M.OtherWords + M.Outputs.size() + M.LiveOuts.size());
 }
 
-static bool feedsMultiply(const Value &V, unsigned Depth = 0) {
+static bool feedsStep(const Value &V, unsigned Opcode, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 3;
   return any_of(V.users(), [&](const User *U) {
     const auto *I = cast<Instruction>(U);
-    if (I->getOpcode() == Instruction::Mul || isa<CallInst>(I))
+    if (I->getOpcode() == Opcode || isa<CallInst>(I))
       return true;
     return Depth < MaxDepth &&
            (I->isCast() || I->isShift() || I->isBitwiseLogicOp() ||
             isa<PHINode>(I)) &&
-           feedsMultiply(*I, Depth + 1);
+           feedsStep(*I, Opcode, Depth + 1);
   });
 }
 
@@ -106,7 +110,7 @@ SmallVector<Instruction *> Search::findStarts() const {
       continue;
     Instruction *Last = Blocks++ ? Block->getTerminator() : Anchor;
     SmallVector<Instruction *> Here = {Last};
-    Instruction *NearLoad = Last, *Load = Last, *Zero = Last, *Work = Last;
+    Instruction *NearLoad = Last, *Load = Last, *Zero = Last, *Early = Last;
     bool Stored = false;
     for (Instruction *I = Last->getPrevNode(); I; I = I->getPrevNode()) {
       auto *Call = dyn_cast<CallInst>(I);
@@ -119,17 +123,17 @@ SmallVector<Instruction *> Search::findStarts() const {
         break;
       if (isa<MemIntrinsic>(I))
         Here.push_back(I);
-      if (isa<LoadInst>(I) && feedsMultiply(*I))
+      if (isa<LoadInst>(I) && feedsStep(*I, C.Idiom->StepOpcode))
         (Stored ? Load : NearLoad) = I;
       if (auto *Store = dyn_cast<StoreInst>(I);
           Store && isa<ConstantInt>(Store->getValueOperand()))
         Zero = I;
-      if (I->getOpcode() == Instruction::Mul ||
+      if (I->getOpcode() == C.Idiom->StepOpcode ||
           (Call && !isa<IntrinsicInst>(I)))
-        Work = I;
+        Early = I;
       Stored |= I->mayWriteToMemory();
     }
-    append_range(Here, ArrayRef({NearLoad, Load, Zero, Work}));
+    append_range(Here, ArrayRef({NearLoad, Load, Zero, Early}));
     sort(Here, [](Instruction *X, Instruction *Y) {
       return X != Y && Y->comesBefore(X);
     });
@@ -154,7 +158,7 @@ std::vector<Instruction *> Search::findLive(const Trace &T, const Stop &End) {
   Follow(Last);
   for (size_t Next = 0; Next < After.size(); ++Next)
     Follow(After[Next]);
-  Steps -= After.size() + End.Defined;
+  Work -= After.size() + End.Defined;
 
   auto IsAfter = [&](const Use &U) {
     const auto *At = cast<Instruction>(U.getUser());
@@ -170,19 +174,19 @@ std::vector<Instruction *> Search::findLive(const Trace &T, const Stop &End) {
   return Live;
 }
 
-/// The best guess among the stops with the most products that have one.
+/// The best guess among the stops with the most steps that have one.
 std::optional<Match> Search::guess(Trace &T, Instruction *Start) {
   constexpr size_t MaxStopsTried = 40;
-  Matcher Guesser(T, Steps);
-  for (ArrayRef<Stop> Stops = T.Stops; !Stops.empty() && Steps > 0;) {
-    unsigned Products = Stops.back().Products;
+  Matcher Guesser(*C.Idiom, T, Work);
+  for (ArrayRef<Stop> Stops = T.Stops; !Stops.empty() && Work > 0;) {
+    unsigned Steps = Stops.back().Steps;
     ArrayRef<Stop> Group =
-        Stops.drop_until([&](const Stop &S) { return S.Products == Products; });
+        Stops.drop_until([&](const Stop &S) { return S.Steps == Steps; });
     Stops = Stops.drop_back(Group.size());
-    if (Products < MinProducts)
+    if (Steps < MinSteps)
       break;
-    if (Error E = Guesser.findFactors(Products)) {
-      refuse(Stage::Factors, toString(std::move(E)));
+    if (Error E = Guesser.findOperands(Steps)) {
+      refuse(Stage::Operands, toString(std::move(E)));
       continue;
     }
     std::optional<Match> Best;
@@ -206,29 +210,36 @@ std::optional<Match> Search::guess(Trace &T, Instruction *Start) {
     if (Best)
       return Best;
   }
-  if (T.Stops.empty() || T.Stops.back().Products < T.Products.size() ||
-      T.Products.empty())
+  if (T.Stops.empty() || T.Stops.back().Steps < T.Steps.size() ||
+      T.Steps.empty())
     refuse(Stage::Trace, T.Ending.empty() ? Reason : T.Ending);
   return std::nullopt;
 }
 
 std::shared_ptr<Trace> Search::traceFrom(Instruction *Start,
                                          const LengthValues &Lengths) {
-  int64_t Allowed = std::min(Steps, MaxStepsPerTrace), Left = Allowed;
-  auto T = std::make_shared<Trace>(trace(
-      {Start, Anchor, R.End, R.Lengths, Lengths, Level ? &Evolution : nullptr},
-      DT, Loops, Left));
-  Steps -= Allowed - Left;
+  int64_t Allowed = std::min(Work, MaxWorkPerTrace), Left = Allowed;
+  auto T =
+      std::make_shared<Trace>(trace({*C.Idiom, Start, Anchor, R.End, R.Lengths,
+                                     Lengths, Level ? &Evolution : nullptr},
+                                    DT, Loops, Left));
+  Work -= Allowed - Left;
   return T;
 }
 
 bool Search::prove(Instance &I) {
   const Match &M = I.What;
-  SmallVector<Limbs, 2> Addends;
-  for (const Multiplicand &Addend : M.Addends)
-    Addends.push_back(Addend.Parts);
-  if (Error E = proveWindows(I.Run->Graph, M.A.Parts, M.B.Parts, Addends,
-                             M.Windows, Terms)) {
+  SmallVector<Limbs, 4> Numbers;
+  for (const LimbNumber &N : concat<const LimbNumber>(M.Operands, M.Addends))
+    Numbers.push_back(N.Parts);
+  auto Formula = [&](ArrayRef<Polynomial> Values) {
+    Polynomial Total = C.Idiom->exact(Values.drop_back(M.Addends.size()));
+    for (const Polynomial &Addend : Values.take_back(M.Addends.size()))
+      Total += Addend;
+    return Total;
+  };
+  if (Error E =
+          proveWindows(I.Run->Graph, Numbers, Formula, M.Windows, Terms)) {
     refuse(Stage::Proof,
            "it looks like " + M.str() + ", but " + toString(std::move(E)));
     return false;
@@ -253,7 +264,7 @@ bool Search::addFirst(const LengthValues &Lengths) {
       Best = {Lengths, false, T, std::move(*M), {}};
       R.Start = Start;
     }
-    if (Steps <= 0 || (T->TooLong && T->Stops.empty()) ||
+    if (Work <= 0 || (T->TooLong && T->Stops.empty()) ||
         (Best && Best->What.isPlain()))
       break;
   }
@@ -279,9 +290,9 @@ void Search::addAnother(const LengthValues &Lengths) {
 
 Expected<Region> Search::run() {
   constexpr unsigned MaxLengths = 3, MaxPassed = 8;
-  // Products that the likely lengths may have in all.
-  constexpr unsigned MaxLikelyProducts = 15'000;
-  Anchor = C.Multiply;
+  // Steps that the likely lengths may have in all.
+  constexpr unsigned MaxLikelySteps = 15'000;
+  Anchor = C.Seed;
   Level = Loops.getLoopFor(Anchor->getParent());
   if (C.Header) {
     const Loop &L = *Loops.getLoopFor(C.Header);
@@ -313,19 +324,20 @@ Expected<Region> Search::run() {
 
   if (!Passed.Complete && R.Instances[0].Lengths == Probe) {
     const Match &Probed = R.Instances[0].What;
-    uint64_t Bytes = std::max(Probed.A.bytes(), Probed.B.bytes());
-    uint64_t ProbedProducts = Probed.End.Products, Products = 0;
+    uint64_t Bytes = std::max(Probed.Operands.front().bytes(),
+                              Probed.Operands.back().bytes());
+    uint64_t ProbedSteps = Probed.End.Steps, Steps = 0;
     for (unsigned Likely : LikelyBytes) {
-      uint64_t Cost = ProbedProducts * Likely * Likely / (Bytes * Bytes);
-      if (Likely * ProbeLength % Bytes || Products + Cost > MaxLikelyProducts)
+      uint64_t Cost = ProbedSteps * Likely * Likely / (Bytes * Bytes);
+      if (Likely * ProbeLength % Bytes || Steps + Cost > MaxLikelySteps)
         continue;
-      Products += Cost;
+      Steps += Cost;
       size_t Known = R.Instances.size();
       addAnother(LengthValues(R.Lengths.size(), Likely * ProbeLength / Bytes));
       // Then this loop only repeats a product, and the nest inside it should
       // be taken.
       if (R.Instances.size() > Known &&
-          R.Instances.back().What.End.Products == ProbedProducts)
+          R.Instances.back().What.End.Steps == ProbedSteps)
         return createStringError("its length is not that of the numbers");
     }
   }

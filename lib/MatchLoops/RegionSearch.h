@@ -10,10 +10,10 @@
 
 namespace karat::limbs {
 
-/// Fewer multiplications than this are left to the scalar lowering.
-constexpr unsigned MinProducts = 3;
+/// Fewer steps than this are left to the scalar lowering.
+constexpr unsigned MinSteps = 3;
 
-/// Takes its steps from \p Patience.
+/// Takes the work that it does from \p Patience.
 llvm::Expected<Region> searchRegion(const Candidate &C, llvm::Function &F,
                                     llvm::FunctionAnalysisManager &FAM,
                                     int64_t &Patience);

@@ -17,12 +17,15 @@ using namespace karat::limbs;
 using namespace llvm;
 using Look = Prefilter::Look;
 
-/// In steps of the search: about a quarter of a second.
+/// In the search's units of work: about a quarter of a second.
 constexpr int64_t PatiencePerFunction = 2'000'000;
 
-bool limbs::mayHaveRegions(const Function &F, Prefilter &Looks) {
+bool limbs::mayHaveRegions(const Function &F,
+                           MutableArrayRef<Prefilter> Filters) {
   return !F.hasOptNone() && any_of(instructions(F), [&](const Instruction &I) {
-    return Looks.at(I) == Look::Carrying;
+    return any_of(Filters, [&](Prefilter &Looks) {
+      return Looks.at(I) == Look::Carrying;
+    });
   });
 }
 
@@ -50,17 +53,22 @@ static bool callsOtherCode(const Loop &L) {
 }
 
 RegionFinder::RegionFinder(Function &F, FunctionAnalysisManager &FAM,
-                           Prefilter &Looks)
-    : F(F), FAM(FAM), Looks(Looks), Patience(PatiencePerFunction) {
-  if (!mayHaveRegions(F, Looks))
-    return;
+                           MutableArrayRef<Prefilter> Filters)
+    : F(F), FAM(FAM), Filters(Filters), Patience(PatiencePerFunction) {
+  for (Prefilter &Looks : Filters)
+    if (mayHaveRegions(F, Looks))
+      addCandidates(Looks);
+  std::reverse(Waiting.begin(), Waiting.end());
+}
+
+void RegionFinder::addCandidates(Prefilter &Looks) {
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
   ReversePostOrderTraversal<Function *> Order(&F);
   if (containsIrreducibleCFG<BasicBlock *>(Order, Loops))
     return;
 
   struct Level {
-    SmallVector<Instruction *> Multiplies;
+    SmallVector<Instruction *> Seeds;
     bool Carries = false;
   };
   MapVector<const Loop *, Level> Levels;
@@ -71,7 +79,7 @@ RegionFinder::RegionFinder(Function &F, FunctionAnalysisManager &FAM,
       if (Kind == Look::Other)
         continue;
       const Loop *Inner = Loops.getLoopFor(Block);
-      Levels[Inner].Multiplies.push_back(&I);
+      Levels[Inner].Seeds.push_back(&I);
       if (Kind != Look::Carrying)
         continue;
       Levels[Inner].Carries = true;
@@ -79,20 +87,20 @@ RegionFinder::RegionFinder(Function &F, FunctionAnalysisManager &FAM,
       for (const Loop *L = Inner; L && Seen.insert(L).second;
            L = L->getParentLoop())
         if (!isa<CallBase>(I) || !callsOtherCode(*L))
-          Waiting.insert(Waiting.begin() + Outermost, {&I, L->getHeader()});
+          Waiting.insert(Waiting.begin() + Outermost,
+                         {&Looks.Idiom, &I, L->getHeader()});
     }
   for (const auto &[L, Code] : Levels)
-    if (Code.Carries && Code.Multiplies.size() >= MinProducts)
-      for (Instruction *I : drop_end(Code.Multiplies, MinProducts - 1))
-        Waiting.push_back({I, nullptr});
-  std::reverse(Waiting.begin(), Waiting.end());
+    if (Code.Carries && Code.Seeds.size() >= MinSteps)
+      for (Instruction *I : drop_end(Code.Seeds, MinSteps - 1))
+        Waiting.push_back({&Looks.Idiom, I, nullptr});
 }
 
 std::optional<Candidate> RegionFinder::next() {
   while (!Waiting.empty()) {
     Candidate C = Waiting.back();
     Waiting.pop_back();
-    if (!Claimed.contains(C.Multiply))
+    if (!Claimed.contains(C.Seed))
       return C;
   }
   return std::nullopt;
@@ -106,30 +114,31 @@ Expected<Region> RegionFinder::examine(const Candidate &C) {
   if (Found)
     return Found;
   Patience = Left;
-  // The next multiplications are most likely part of the same thing.
-  for (unsigned I = 0;
-       !C.Header && I < MinProducts && !Waiting.empty() &&
-       Waiting.back().Multiply->getParent() == C.Multiply->getParent();
+  // The next seeds are most likely part of the same thing.
+  for (unsigned I = 0; !C.Header && I < MinSteps && !Waiting.empty() &&
+                       Waiting.back().Seed->getParent() == C.Seed->getParent();
        ++I)
     Waiting.pop_back();
   return Found;
 }
 
 SmallVector<Instruction *> RegionFinder::claim(const Region &R) {
-  SmallVector<Instruction *> Multiplies;
+  SmallVector<Instruction *> Seeds;
   for (const Instance &Each : R.Instances)
     for (Instruction *I :
          ArrayRef(Each.Run->Defined).take_front(Each.What.End.Defined))
-      if (Looks.at(*I) != Look::Other && Claimed.insert(I).second)
-        Multiplies.push_back(I);
-  return Multiplies;
+      if (any_of(
+              Filters,
+              [&](Prefilter &Looks) { return Looks.at(*I) != Look::Other; }) &&
+          Claimed.insert(I).second)
+        Seeds.push_back(I);
+  return Seeds;
 }
 
-PreservedAnalyses RegionPrinterPass::run(Function &F,
-                                         FunctionAnalysisManager &FAM) {
-  OS << "Limb products in '" << F.getName() << "':\n";
-  Prefilter Looks;
-  RegionFinder Finder(F, FAM, Looks);
+void limbs::printRegions(raw_ostream &OS, Function &F,
+                         FunctionAnalysisManager &FAM) {
+  std::vector<Prefilter> Filters = Prefilter::all();
+  RegionFinder Finder(F, FAM, Filters);
   while (std::optional<Candidate> C = Finder.next()) {
     OS << (C->Header ? "  loop: " : "  straight line: ");
     Expected<Region> R = Finder.examine(*C);
@@ -151,5 +160,4 @@ PreservedAnalyses RegionPrinterPass::run(Function &F,
          << ", overlap tests " << Each.Aliasing.MustBeApart.size() << "\n";
     }
   }
-  return PreservedAnalyses::all();
 }

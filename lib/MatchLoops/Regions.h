@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Finds the loop nests and the straight-line code that multiply long numbers
+// Finds the loop nests and the straight-line code that work on long numbers
 // limb by limb, by what they compute. Changes nothing but in separateLoops.
 
 #ifndef KARAT_MATCHLOOPS_REGIONS_H
@@ -40,14 +40,18 @@ struct Region {
   bool OnlyPassed = false;
 };
 
-/// A loop, or with no header straight-line code, that passes a glance.
+/// A region that may be an idiom: a loop nest, or straight-line code if Header
+/// is null.
 struct Candidate {
-  llvm::Instruction *Multiply = nullptr;
+  const LoopIdiom *Idiom = nullptr;
+  /// The instruction that drew attention to it.
+  llvm::Instruction *Seed = nullptr;
   llvm::BasicBlock *Header = nullptr;
 };
 
 /// Whether \p F has any candidates. Needs no analysis.
-bool mayHaveRegions(const llvm::Function &F, Prefilter &Looks);
+bool mayHaveRegions(const llvm::Function &F,
+                    llvm::MutableArrayRef<Prefilter> Filters);
 
 /// Where one loop ends straight in the next, puts an empty block between them,
 /// since a region starts and ends in a block. Invalidates the analyses of \p F.
@@ -58,36 +62,30 @@ void separateLoops(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 class RegionFinder {
 public:
   RegionFinder(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
-               Prefilter &Looks);
+               llvm::MutableArrayRef<Prefilter> Filters);
 
   std::optional<Candidate> next();
   /// The region around \p C, or how far the search got.
   llvm::Expected<Region> examine(const Candidate &C);
-  /// Skips the candidates within \p R, and returns its multiplications.
+  /// Skips the candidates within \p R, and returns their seeds.
   llvm::SmallVector<llvm::Instruction *> claim(const Region &R);
 
 private:
+  void addCandidates(Prefilter &Looks);
+
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
-  Prefilter &Looks;
+  llvm::MutableArrayRef<Prefilter> Filters;
   /// The next is last.
   std::vector<Candidate> Waiting;
   llvm::SmallPtrSet<const llvm::Instruction *, 16> Claimed;
-  /// For all candidates that turn out to be nothing.
+  /// The work that is left for candidates that turn out to be nothing.
   int64_t Patience;
 };
 
-/// `opt -passes='print<karat-loops>'`.
-class RegionPrinterPass : public llvm::PassInfoMixin<RegionPrinterPass> {
-public:
-  explicit RegionPrinterPass(llvm::raw_ostream &OS) : OS(OS) {}
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &FAM);
-  static bool isRequired() { return true; }
-
-private:
-  llvm::raw_ostream &OS;
-};
+/// Lists the candidates of \p F, each with its region or the reason against it.
+void printRegions(llvm::raw_ostream &OS, llvm::Function &F,
+                  llvm::FunctionAnalysisManager &FAM);
 
 } // namespace karat::limbs
 

@@ -239,10 +239,13 @@ bool Tracer::execute(Instruction &I) {
   if (!C || (C.Word != NoWord && G.bits(C.Word) > MaxWordBits))
     return fail(Twine("it has an instruction that is not understood: ") +
                 I.getOpcodeName());
-  if (I.getOpcode() == Instruction::Mul && G.isProduct(C.Word)) {
-    if (G[G[C.Word].A].Degree > 1 || G[G[C.Word].B].Degree > 1)
-      return fail("it multiplies a product again");
-    T.Products.push_back(C.Word);
+  if (I.getOpcode() == Request.Idiom.StepOpcode && C.Word + 1 == G.size() &&
+      !G[C.Word].IsStep) {
+    Expected<bool> IsStep = Request.Idiom.isStep(G, G[C.Word]);
+    if (!IsStep)
+      return fail(toString(IsStep.takeError()));
+    if (*IsStep)
+      G.markStep(T.Steps.emplace_back(C.Word));
   }
   define(I, C);
   return true;

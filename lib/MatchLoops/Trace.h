@@ -26,6 +26,8 @@ class Value;
 
 namespace karat::limbs {
 
+class LoopIdiom;
+
 struct Address {
   llvm::Value *Base = nullptr;
   int Offset = 0;
@@ -67,14 +69,15 @@ struct Source {
 /// A point where the region could end, and how long each list was there.
 struct Stop {
   llvm::Instruction *Before;
-  unsigned Events, Products, Defined;
+  unsigned Events, Steps, Defined;
 };
 
 struct Trace {
   WordGraph Graph;
   llvm::DenseMap<WordId, Source> Sources;
   std::vector<Event> Events;
-  std::vector<WordId> Products;
+  /// The units of work that the idiom has counted.
+  std::vector<WordId> Steps;
   /// The instructions that ran, helpers aside, and what they held last.
   std::vector<llvm::Instruction *> Defined;
   llvm::DenseMap<const llvm::Value *, Content> Values;
@@ -85,8 +88,9 @@ struct Trace {
 };
 
 struct TraceRequest {
+  const LoopIdiom &Idiom;
   llvm::Instruction *Start = nullptr;
-  /// Stops count from here on.
+  /// The region cannot end before this.
   llvm::Instruction *Anchor = nullptr;
   /// If not null, the trace ends here.
   llvm::Instruction *End = nullptr;

@@ -163,8 +163,7 @@ BasicBlock *Tracer::leave(Instruction &Terminator) {
 void Tracer::addStop(Instruction &Before) {
   if (T.ReachedAnchor && (T.Stops.empty() || T.Stops.back().Before != &Before))
     T.Stops.push_back({&Before, unsigned(T.Events.size()),
-                       unsigned(T.Products.size()),
-                       unsigned(T.Defined.size())});
+                       unsigned(T.Steps.size()), unsigned(T.Defined.size())});
 }
 
 Trace Tracer::run() {
@@ -174,14 +173,14 @@ Trace Tracer::run() {
         G.constant(Length->getType()->getIntegerBitWidth(), Value);
 
   const Loop *Level = Loops.getLoopFor(Request.Start->getParent());
-  // Since the last product: the loops entered, and the products before them.
-  unsigned IdleLoops = 0, ProductsThen = 0;
+  // Since the last step: the loops entered, and the steps before them.
+  unsigned IdleLoops = 0, StepsThen = 0;
   bool OnLevel = true, Changed = false;
   for (Instruction *I = Request.Start;;) {
     if (OnLevel &&
         (Request.End ? I == Request.End
                      : Changed || I->isTerminator() || isa<CallInst>(I) ||
-                           I->getOpcode() == Instruction::Mul))
+                           I->getOpcode() == Request.Idiom.StepOpcode))
       addStop(*I);
     if (I == Request.End)
       break;
@@ -202,9 +201,9 @@ Trace Tracer::run() {
     if (!Next || (Level && !Level->contains(Next)))
       break;
     bool WasOnLevel = std::exchange(OnLevel, Loops.getLoopFor(Next) == Level);
-    if (T.Products.size() != ProductsThen)
+    if (T.Steps.size() != StepsThen)
       IdleLoops = 0;
-    ProductsThen = T.Products.size();
+    StepsThen = T.Steps.size();
     if (WasOnLevel && !OnLevel && T.ReachedAnchor && ++IdleLoops > MaxIdleLoops)
       break;
     Changed = !WasOnLevel;

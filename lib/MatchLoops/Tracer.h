@@ -5,6 +5,7 @@
 #ifndef KARAT_MATCHLOOPS_TRACER_H
 #define KARAT_MATCHLOOPS_TRACER_H
 
+#include "MatchLoops/LoopIdiom.h"
 #include "MatchLoops/TraceMemory.h"
 
 #include "llvm/ADT/MapVector.h"

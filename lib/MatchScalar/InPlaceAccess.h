@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Which operands of a wide product can be read, and whether its result can be
-// written, where the program keeps them.
+// written, where the program keeps them. In
+//
+//     %x = load i256, ptr %a
+//     %p = mul i512 (zext %x), (zext %y)
+//     store i512 %p, ptr %r
+//
+// a kernel reads %a and writes %r, while %y needs a copy in the frame.
 
 #ifndef KARAT_MATCHSCALAR_INPLACEACCESS_H
 #define KARAT_MATCHSCALAR_INPLACEACCESS_H

@@ -219,7 +219,9 @@ Formula Recognizer::explain(Instruction &Sum) {
 }
 
 /// Hash functions rotate between their products, and the back end takes half as
-/// long again as a kernel when the distance is not whole bytes.
+/// long again as a kernel when the distance is not whole bytes. If a `mul` is
+/// its one use, `fshl i32 %x, %x, 13` is the formula `u32 = u32 * 0x100000001
+/// >> 19`.
 std::optional<Formula> Recognizer::explainRotation(Instruction &I) {
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!Call || Call->getIntrinsicID() != Intrinsic::fshl ||
@@ -299,19 +301,4 @@ Recognized karat::recognizeProducts(Function &F, FunctionAnalysisManager &FAM) {
   if (none_of(instructions(F), isMultiply))
     return {};
   return Recognizer(F, FAM).run();
-}
-
-PreservedAnalyses ProductPrinterPass::run(Function &F,
-                                          FunctionAnalysisManager &FAM) {
-  Recognized Found = recognizeProducts(F, FAM);
-  OS << "Products in '" << F.getName() << "':\n";
-  auto Line = [&](const Instruction *I, const Twine &Text) {
-    I->printAsOperand(OS << "  ", /*PrintType=*/false);
-    OS << ": " << Text << '\n';
-  };
-  for (const Formula &Each : Found.Formulas)
-    Line(Each.Root, Each.str());
-  for (const Refusal &Each : Found.Refusals)
-    Line(Each.Multiply, "left alone: " + Each.Reason);
-  return PreservedAnalyses::all();
 }

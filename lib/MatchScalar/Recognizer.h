@@ -2,6 +2,13 @@
 //
 // Finds the multiplications of a function by what is known about their values:
 // how many bits each operand can have, and which bits of the result are used.
+//
+//     %p = mul i32 (sext i16 %a), (sext i16 %b)
+//     %r = add i32 %p, 16384
+//     %q = lshr i32 %r, 15
+//     %t = trunc i32 %q to i16
+//
+// is the formula `u16 = s16 * s16 + 0x4000 >> 15`, with the root %q.
 
 #ifndef KARAT_MATCHSCALAR_RECOGNIZER_H
 #define KARAT_MATCHSCALAR_RECOGNIZER_H
@@ -29,18 +36,6 @@ struct Recognized {
 /// Changes nothing.
 Recognized recognizeProducts(llvm::Function &F,
                              llvm::FunctionAnalysisManager &FAM);
-
-/// `opt -passes='print<karat>'`.
-class ProductPrinterPass : public llvm::PassInfoMixin<ProductPrinterPass> {
-public:
-  explicit ProductPrinterPass(llvm::raw_ostream &OS) : OS(OS) {}
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &FAM);
-  static bool isRequired() { return true; }
-
-private:
-  llvm::raw_ostream &OS;
-};
 
 } // namespace karat
 

@@ -1,28 +1,29 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Operations/Linear.h"
+#include "AVR/CallingConv.h"
 
 using namespace karat;
 using namespace llvm;
 
-constexpr unsigned ArgumentsEnd = 26, MaxWordBits = 32;
+constexpr unsigned MaxWordBits = 32;
 
 Contract LinearOp::contract() const {
-  unsigned Next = ArgumentsEnd;
+  ArgumentRegisters Next;
   auto Pointer = [&] {
-    Operand O = Operand::memory(Next -= 2, 8 * Length.value_or(1));
+    Operand O = Operand::memory(Next.take(2), 8 * Length.value_or(1));
     O.Scaled = !Length;
     return O;
   };
   auto Number = [&](unsigned Bits) {
-    return Operand::registers(Next -= Bits > 16 ? 4 : 2, Bits);
+    return Operand::registers(Next.take(divideCeil(Bits, 8)), Bits);
   };
 
   Contract Spec;
   Spec.Result = Pointer();
   Operand First = Pointer();
   if (What == Kind::Swap) {
-    Spec = Contract::swap(Spec.Result, First, Number(1));
+    Spec = Swap::contract(Spec.Result, First, Number(1));
   } else {
     unsigned HighBits = std::max(WordBits, 8U);
     Spec.Terms.push_back({First, std::nullopt});
@@ -38,12 +39,13 @@ Contract LinearOp::contract() const {
     if (WordBits)
       Spec.Terms.push_back({Number(WordBits), std::nullopt, subtracts()});
     HighBits = PowerOf2Ceil(HighBits);
-    Spec.High =
-        Operand::registers(ArgumentsEnd - (HighBits > 16 ? 4 : 2), HighBits);
-    Spec.Borrows = subtracts();
+    Spec.Meaning =
+        WithCarry{{},
+                  Operand::registers(resultRegister(HighBits / 8), HighBits),
+                  subtracts()};
   }
   if (!Length)
-    Spec.LengthReg = Next - 2;
+    Spec.LengthReg = Next.take(2);
   Spec.InPlace = true;
   Spec.Target = Target;
   return Spec;
@@ -70,18 +72,18 @@ std::optional<LinearOp> LinearOp::of(const Contract &Spec) {
       continue;
     if (T.B->Bits > MaxWordBits)
       return std::nullopt;
-    if (Spec.Swaps)
+    if (Spec.as<Swap>())
       L.WordBits = T.B->Bits;
     else if (T.B->Where == Operand::Kind::Constant)
       L.ConstantFactor = T.B->Value.getZExtValue();
     else
       L.FactorBytes = T.B->bytes();
   }
-  std::string Text = Spec.str();
+
   for (Kind What : {Kind::Add, Kind::Subtract, Kind::AddWord,
                     Kind::SubtractWord, Kind::MulAdd, Kind::Swap}) {
     L.What = What;
-    if (hasValidWord(L) && L.contract().str() == Text)
+    if (hasValidWord(L) && L.contract().statesSameAs(Spec))
       return L;
   }
   return std::nullopt;

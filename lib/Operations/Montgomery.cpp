@@ -22,28 +22,30 @@ Contract MontgomeryOp::contract() const {
     Spec.Terms.push_back(
         {At(ProductOp::FirstArg, 1), At(product().secondArg(), 1)});
   Spec.MayOverlap = Of != Input::Number;
-  Spec.Montgomery =
-      Modulus ? Reduction{What, Operand::constant(*Modulus), std::nullopt}
-              : Reduction{What, At(modulusArg(), 1),
-                          Operand::registers(inverseArg(), 32)};
+  Reduction &R = Spec.Meaning.emplace<Reduction>();
+  R.What = What;
+  R.Modulus = Modulus ? Operand::constant(*Modulus) : At(modulusArg(), 1);
+  if (!Modulus)
+    R.Inverse = Operand::registers(inverseArg(), 32);
   if (!Length)
     Spec.LengthReg = lengthArg();
   return Spec;
 }
 
 std::optional<MontgomeryOp> MontgomeryOp::of(const Contract &Spec) {
-  if (!Spec.Montgomery)
+  const auto *R = Spec.as<Reduction>();
+  if (!R)
     return std::nullopt;
   const Term &Only = Spec.Terms.front();
   MontgomeryOp P{!Only.B             ? Input::Number
                  : *Only.B == Only.A ? Input::Square
                                      : Input::Product,
-                 Spec.Montgomery->What, Spec.modulusBytes(), Spec.Target};
+                 R->What, modulusBytes(Spec), Spec.Target};
   if (Spec.LengthReg)
     P.Length.reset();
-  if (!Spec.Montgomery->Inverse)
-    P.Modulus = Spec.Montgomery->Modulus.Value;
-  if (P.contract().str() != Spec.str())
+  if (!R->Inverse)
+    P.Modulus = R->Modulus.Value;
+  if (!P.contract().statesSameAs(Spec))
     return std::nullopt;
   return P;
 }

@@ -14,8 +14,8 @@ struct MontgomeryOp {
   Input Of = Input::Product;
   Reduction::Kind What = Reduction::Kind::Full;
   /// The bytes of the modulus; with none, they are the last argument.
-  std::optional<unsigned> Length;
-  Core Target;
+  std::optional<unsigned> Length = std::nullopt;
+  Core Target{};
   /// A modulus that is known, and then no argument; nor is its inverse.
   std::optional<llvm::APInt> Modulus = std::nullopt;
 
@@ -35,8 +35,10 @@ struct MontgomeryOp {
   }
   unsigned nominalLength() const { return product().nominalLength(); }
 
-  uint8_t modulusArg() const { return Of == Input::Product ? 18 : 20; }
-  uint8_t inverseArg() const { return modulusArg() - 4; }
+  uint8_t modulusArg() const {
+    return pointerArgument(Of == Input::Product ? 3 : 2);
+  }
+  uint8_t inverseArg() const { return ArgumentRegisters(modulusArg()).take(4); }
   uint8_t lengthArg() const { return inverseArg() - 2; }
 };
 

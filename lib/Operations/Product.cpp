@@ -23,12 +23,12 @@ Contract ProductOp::contract() const {
 std::optional<ProductOp> ProductOp::of(const Contract &Spec) {
   Contract Plain = Spec;
   Plain.MayOverlap = false;
-  std::string Text = Plain.str();
+
   for (Kind What : {Kind::Product, Kind::Square, Kind::LowHalf}) {
     ProductOp P{What, Spec.Terms.front().A.bytes(), Spec.Target};
     if (Spec.LengthReg)
       P.Length.reset();
-    if (P.contract().str() == Text)
+    if (P.contract().statesSameAs(Plain))
       return P;
   }
   return std::nullopt;

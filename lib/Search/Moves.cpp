@@ -23,29 +23,48 @@ void karat::polishLeaves(Plan &Root, LeafLibrary &Leaves) {
   });
 }
 
+bool karat::proposeKaratsuba(const Shape &S, Random &Dice, Plan &Node) {
+  if (S.shorter() < 6 || 2 * S.shorter() <= S.longer() + 1 ||
+      !Dice.percent(S.N + 2 < S.A + S.B ? 15 : 70))
+    return false;
+  Node = karatsubaNode(
+      Dice.percent(50) || S.Square ? Form::Absolute : Form::Masked, S);
+  if (Dice.percent(15))
+    Node.Split += 1 + Dice.below(2);
+  return true;
+}
+
+bool karat::proposeLimbs(const Shape &S, Random &Dice, Plan &Node) {
+  if (S.shorter() < 8 || !Dice.percent(20))
+    return false;
+  Node.Kind = S.Square || Dice.percent(30) ? Form::Hybrid : Form::Adk;
+  Node.Split = divideCeil(S.longer(), 3 + Dice.below(S.longer() / 8));
+  return true;
+}
+
+bool karat::proposeLeaf(const Shape &S, Random &Dice, Plan &) {
+  return S.longer() < 4 ||
+         (S.A * S.B <= (S.Square ? 200 : 100) && Dice.percent(60));
+}
+
+bool karat::proposeSplit(const Shape &S, Random &Dice, Plan &Node) {
+  Node[Knob::Swap] =
+      !S.Square && S.shorter() > 3 && Dice.percent(50) ? S.B <= S.A : S.B > S.A;
+  unsigned Length = Node[Knob::Swap] ? S.B : S.A;
+  Node.Split = Dice.percent(40) ? Length / 2 : 1 + Dice.below(Length - 1);
+  return true;
+}
+
 Plan karat::randomNode(const Shape &S, Random &Dice) {
-  unsigned Longer = std::max(S.A, S.B), Shorter = std::min(S.A, S.B);
   Plan Node;
-  if (Shorter >= 6 && 2 * Shorter > Longer + 1 &&
-      Dice.percent(S.N + 2 < S.A + S.B ? 15 : 70)) {
-    Node = karatsubaNode(
-        Dice.percent(50) || S.Square ? Form::Absolute : Form::Masked, S);
-    if (Dice.percent(15))
-      Node.Split += 1 + Dice.below(2);
-  } else if (Shorter >= 8 && Dice.percent(20)) {
-    Node.Kind = S.Square || Dice.percent(30) ? Form::Hybrid : Form::Adk;
-    Node.Split = divideCeil(Longer, 3 + Dice.below(Longer / 8));
-  } else if (Longer < 4 ||
-             (S.A * S.B <= (S.Square ? 200 : 100) && Dice.percent(60))) {
-    Node.Kind = Form::Leaf;
-  } else {
-    Node.Kind = Form::Split;
-    Node[Knob::Swap] =
-        !S.Square && Shorter > 3 && Dice.percent(50) ? S.B <= S.A : S.B > S.A;
-    unsigned Length = Node[Knob::Swap] ? S.B : S.A;
-    Node.Split = Dice.percent(40) ? Length / 2 : 1 + Dice.below(Length - 1);
-  }
-  return Node;
+  // Neighbours in the table may share a function, which then has one turn.
+  Proposal *Last = nullptr;
+#define KARAT_FORM(Name, Text, Fits, Multiply, Propose, ...)                   \
+  Node.Kind = Form::Name;                                                      \
+  if (std::exchange(Last, Propose) != (Propose) && Propose(S, Dice, Node))     \
+    return Node;
+#include "Unrolled/Forms.def"
+  llvm_unreachable("the last form is always proposed");
 }
 
 namespace {

@@ -12,6 +12,12 @@ namespace karat {
 /// Gives every leaf under \p Root one of the library's orders.
 void polishLeaves(Plan &Root, LeafLibrary &Leaves);
 
+/// Whether to try \p Node, which has the form that is on offer, for \p S. If
+/// so, it gives the node its settings.
+using Proposal = bool(const Shape &S, Random &Dice, Plan &Node);
+#define KARAT_FORM(Name, Text, Fits, Multiply, Propose, ...) Proposal Propose;
+#include "Unrolled/Forms.def"
+
 /// A random node for \p S, with its children open.
 Plan randomNode(const Shape &S, Random &Dice);
 

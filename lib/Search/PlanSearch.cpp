@@ -89,7 +89,7 @@ Expected<Search> Search::start(const SearchSettings &Settings) {
   if (Settings.Spec.LengthReg)
     return createStringError(
         "only straight-line code is searched, which has no run-time length");
-  if (Settings.Spec.needsLinearKernel())
+  if (!canUnroll(Settings.Spec))
     return createStringError("the linear operations have no plan to search");
   Preferences Unsearched;
   Unsearched.Searched = false;

@@ -9,7 +9,7 @@ using namespace karat;
 /// The percentage of the iterations that are exact. A large kernel gains less
 /// from them, and pays more.
 static unsigned exactShare(const Contract &Spec) {
-  unsigned Reduced = Spec.Montgomery ? Spec.modulusBytes() : 0;
+  unsigned Reduced = modulusBytes(Spec);
   unsigned Products = 1 + Reduced * Reduced;
   for (const Term &T : Spec.Terms)
     Products += T.B ? T.A.bytes() * T.B->bytes() : 0;

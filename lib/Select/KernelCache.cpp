@@ -86,12 +86,19 @@ KernelRef KernelCache::makeLevel(const ProductOp &P, Timing Time,
       get(P.withLength(P.isLowHalf() ? N - K : K), Time, Below), How.Bare);
   if (!Inner)
     return nullptr;
-  if (!P.isLowHalf())
-    return share(karatsubaOverCalls(P, Inner, How.Stride));
-  KernelRef Product = callee(
-      get({ProductOp::Kind::Product, K, P.Target}, Time, Below), How.Bare);
-  return Product ? share(lowHalfOverCalls(P, Product, Inner, How.Stride))
-                 : nullptr;
+  KernelRef Product =
+      !P.isLowHalf()
+          ? Inner
+          : callee(get({ProductOp::Kind::Product, K, P.Target}, Time, Below),
+                   How.Bare);
+  if (!Product)
+    return nullptr;
+  Kernel Made = P.isLowHalf() ? lowHalfOverCalls(P, Product, Inner, How.Stride)
+                              : karatsubaOverCalls(P, Inner, How.Stride);
+  // The name says "over calls" once, however many levels there are.
+  if (Below.Levels)
+    Made.Algorithm = Product->Algorithm;
+  return share(std::move(Made));
 }
 
 KernelRef KernelCache::makePeeled(const ProductOp &P, Timing Time, Method How) {

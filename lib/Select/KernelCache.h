@@ -8,6 +8,7 @@
 
 #include "Looped/Products.h"
 #include "Select/Select.h"
+#include "Support/Tuning.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -29,25 +30,22 @@ struct Method {
   bool Peeled = false;
   /// The callees save no registers, so that only kernels can share them.
   bool Bare = false;
-};
 
-/// What the fastest kernels give up a few cycles for.
-enum class Sharing : uint8_t {
-  /// Nothing: a Montgomery product may be all of a piece.
-  None,
-  /// Callees that other kernels can call too.
-  Kernels,
-  /// Callees that are C functions, and so can serve requests of their own.
-  Functions,
-};
+  Method levels(unsigned N) const { return with(&Method::Levels, N); }
+  Method stride(unsigned N) const { return with(&Method::Stride, N); }
+  Method shared(bool Is) const { return with(&Method::Shared, Is); }
 
-/// Straight-line code is used up to this many bytes an operand, unless forced.
-constexpr unsigned MaxUnrolledBytes = 34;
+  template <class T> Method with(T Method::*Field, T Value) const {
+    Method Copy = *this;
+    Copy.*Field = Value;
+    return Copy;
+  }
+};
 
 /// The levels of calls that bring \p P down to straight-line code.
 inline unsigned levelsToUnroll(const ProductOp &P) {
   unsigned Levels = 0;
-  while (P.nominalLength() > MaxUnrolledBytes << Levels)
+  while (P.nominalLength() > tuning::MaxUnrolledBytes << Levels)
     ++Levels;
   return Levels;
 }

@@ -7,6 +7,7 @@
 #define KARAT_SELECT_SELECT_H
 
 #include "Kernel/Kernel.h"
+#include "Unrolled/MontgomeryOrder.h"
 #include "Unrolled/Plan.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -27,15 +28,34 @@ enum class Algorithm : uint8_t {
 };
 
 inline bool isLooped(Algorithm A) {
-  return A == Algorithm::Rows || A == Algorithm::Rps ||
-         A == Algorithm::Bytewise;
+#define KARAT_ALGORITHM(...)
+#define KARAT_LOOP(Name, ...) A == Algorithm::Name ||
+  return
+#include "Select/Algorithms.def"
+      false;
+}
+
+inline std::optional<MontgomeryOrder> montgomeryOrder(Algorithm A) {
+#define KARAT_ALGORITHM(...)
+#define KARAT_ORDER(Name, ...)                                                 \
+  if (A == Algorithm::Name)                                                    \
+    return MontgomeryOrder::Name;
+#include "Select/Algorithms.def"
+  return std::nullopt;
+}
+
+/// Whether \p A is a way to make a plain product. Only `adk` is that and an
+/// order.
+inline bool isForProducts(Algorithm A) {
+  return A == Algorithm::Adk || (A != Algorithm::Auto && !montgomeryOrder(A));
 }
 
 struct Preferences {
   Goal Aim = Goal::Speed;
   /// Plans to consider besides the built-in ones.
   const Catalog *UserPlans = nullptr;
-  /// Applies to the three operations of karat.h, whatever the goal.
+  /// Applies to the products and the Montgomery operations of karat.h, whatever
+  /// the goal.
   Algorithm Forced = Algorithm::Auto;
   /// The device's flash in bytes, or 0 if it is not known.
   unsigned DeviceFlash = 0;
@@ -70,6 +90,10 @@ Selection selectKernels(llvm::ArrayRef<Request> Requests,
 /// The same for one contract, with the goal in \p Prefs.
 llvm::Expected<Kernel> selectKernel(const Contract &Spec,
                                     const Preferences &Prefs);
+
+/// Whether a kernel for just this modulus of \p Bytes bytes beats the general
+/// one.
+bool isSpecialModulus(const llvm::APInt &Modulus, unsigned Bytes);
 
 } // namespace karat
 

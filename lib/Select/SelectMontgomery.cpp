@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Chooses the kernels of a Montgomery operation.
 
-#include "Select/SelectMontgomery.h"
+#include "Looped/MontgomeryKernels.h"
 #include "Select/SelectUnrolled.h"
+#include "Select/Selector.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace karat;
 using namespace llvm;
+using namespace karat::tuning;
 using Input = MontgomeryOp::Input;
 
 /// The bytes that a round of the final subtraction does, unless flash is short.
@@ -27,9 +32,7 @@ namespace {
 
 class MontgomeryBuilder {
 public:
-  MontgomeryBuilder(const MontgomeryOp &P, bool Bare, KernelCache &Stock,
-                    ProductSource Products)
-      : P(P), Bare(Bare), Stock(Stock), Products(Products) {}
+  MontgomeryBuilder(const MontgomeryOp &P, Selector &S) : P(P), S(S) {}
 
   /// With \p Deeper more levels of calls than straight-line code needs.
   KernelRef fastest(unsigned Deeper = 0);
@@ -54,22 +57,24 @@ private:
   KernelRef looped(const KernelRef &First, bool ByWords, unsigned Stride);
 
   const MontgomeryOp &P;
-  const bool Bare;
-  KernelCache &Stock;
-  ProductSource Products;
+  Selector &S;
+  const bool Bare = S.Shares != Sharing::Functions;
+  KernelCache &Stock = S.Stock;
 };
 
 } // namespace
 
 KernelRef MontgomeryBuilder::product(const MontgomeryOp &For, Goal Aim) {
-  return For.Of == Input::Number ? nullptr
-                                 : Products({For.product().contract(), Aim});
+  return For.Of == Input::Number
+             ? nullptr
+             : expectedToOptional(S.byGoal({For.product().contract(), Aim}))
+                   .value_or(nullptr);
 }
 
 /// The blocks of this product are those of the quotient.
 KernelRef MontgomeryBuilder::product(const MontgomeryOp &For, unsigned Levels,
                                      unsigned Stride) {
-  Method How{Algorithm::Karatsuba, Levels, Stride};
+  Method How = Method().levels(Levels).stride(Stride);
   How.Bare = Bare;
   return For.Of == Input::Number
              ? nullptr
@@ -94,11 +99,11 @@ KernelRef MontgomeryBuilder::quotient(unsigned Length, unsigned Levels,
 
 /// Karatsuba, followed by a reduction that is unrolled as far as is wise.
 KernelRef MontgomeryBuilder::fastest(unsigned Deeper) {
-  constexpr unsigned MinBlockBytes = 8;
+
   if (!P.Length)
     return nullptr;
   unsigned Levels = levelsToUnroll(P.product()) + Deeper;
-  if (Levels && *P.Length >> Levels < MinBlockBytes)
+  if (Levels && *P.Length >> Levels < MinCalleeBytes)
     return nullptr;
   // With two levels of calls or more, shorter loops between them save a
   // kilobyte for about 1% of the time.
@@ -136,7 +141,8 @@ void MontgomeryBuilder::addLoopedTwice(SmallVectorImpl<KernelRef> &Found) {
     return;
   for (unsigned Stride : {4, 2, 1})
     for (unsigned Grain : {2U, 2 * WordBytes})
-      Add({Algorithm::Rows, 1, Stride, false, unsigned(alignTo(N, Grain))});
+      Add(Method{Algorithm::Rows}.levels(1).stride(Stride).with<unsigned>(
+          &Method::Padded, alignTo(N, Grain)));
 }
 
 KernelRef MontgomeryBuilder::inOrder(MontgomeryOrder How,
@@ -161,18 +167,19 @@ KernelRef MontgomeryBuilder::looped(const KernelRef &First, bool ByWords,
       P, First, ByWords ? BlockSource(loopBlock) : nullptr, Stride));
 }
 
-SmallVector<KernelRef, 8>
-karat::modularCandidates(const Request &R, const MontgomeryOp &P,
-                         Algorithm Forced, bool Everything, Sharing Shares,
-                         KernelCache &Stock, ProductSource Products) {
-  MontgomeryBuilder Build(P, Shares != Sharing::Functions, Stock, Products);
-  SmallVector<KernelRef, 8> Found;
+/// The kernels that suit \p P and the goal of \p R. With \p Everything, smaller
+/// ones too, for when flash is short.
+static Kernels offers(const MontgomeryOp &P, const Request &R, Selector &S,
+                      bool Everything) {
+  MontgomeryBuilder Build(P, S);
+  Algorithm Forced = S.Prefs.Forced;
+  Kernels Found;
   if (std::optional<MontgomeryOrder> How = montgomeryOrder(Forced);
       How && !P.Modulus) {
     unsigned Unrolled = R.Aim == Goal::Speed ? MaxUnrolledBytes : WordBytes;
     if (P.Length && *P.Length <= Unrolled)
-      Found.push_back(
-          expectedToOptional(Stock.unrolled(R.Spec, Forced)).value_or(nullptr));
+      Found.push_back(expectedToOptional(S.Stock.unrolled(R.Spec, Forced))
+                          .value_or(nullptr));
     if (Found.empty() || Everything)
       Found.push_back(How == MontgomeryOrder::Adk ? Build.byDifferences(R.Aim)
                                                   : Build.inOrder(*How));
@@ -181,12 +188,10 @@ karat::modularCandidates(const Request &R, const MontgomeryOp &P,
   } else {
     if (R.Aim == Goal::Speed || Everything || P.Modulus)
       Found.append({Build.fastest(), Build.looped(Goal::Speed, true)});
-    // Longer ones have no registers to gain by it.
-    constexpr unsigned MaxFusedBytes = 28;
-    if ((R.Aim == Goal::Speed || Everything) && Shares == Sharing::None &&
+    if ((R.Aim == Goal::Speed || Everything) && S.Shares == Sharing::None &&
         P.Length.value_or(~0U) <= MaxFusedBytes)
       Found.push_back(
-          expectedToOptional(Stock.unrolled(R.Spec)).value_or(nullptr));
+          expectedToOptional(S.Stock.unrolled(R.Spec)).value_or(nullptr));
     if (Everything)
       Found.append({Build.fastest(1), Build.fastest(2)});
     if (R.Aim == Goal::Size || Everything) {
@@ -200,4 +205,22 @@ karat::modularCandidates(const Request &R, const MontgomeryOp &P,
   }
   erase(Found, nullptr);
   return Found;
+}
+
+KernelRef karat::kernelForGoal(const MontgomeryOp &P, const Request &R,
+                               Selector &S) {
+  unsigned Room = R.Aim == Goal::Speed  ? S.roomOnDevice()
+                  : R.Aim == Goal::Size ? SizeGoalFlash
+                                        : 0;
+  KernelRef K = fastestWithin(offers(P, R, S, /*Everything=*/false), Room);
+  if (K && R.Aim == Goal::Speed && K->Price.Bytes > Room)
+    K = fastestWithin(offers(P, R, S, /*Everything=*/true), Room);
+  return K;
+}
+
+Kernels karat::kernelsForBudget(const MontgomeryOp &P, const Request &R,
+                                Selector &S) {
+  // Their callees can then serve other requests too.
+  SaveAndRestore ForOthers(S.Shares, Sharing::Functions);
+  return offers(P, R, S, /*Everything=*/true);
 }

@@ -24,10 +24,9 @@ static unsigned byteProducts(const Contract &Spec) {
   unsigned Count = 0;
   for (const Term &T : Spec.Terms)
     Count += T.A.bytes() * (T.B ? T.B->bytes() : 1);
-  bool General = Spec.Montgomery && Spec.Montgomery->Inverse;
-  return Count + (!Spec.Montgomery ? 0
-                                   : Spec.modulusBytes() *
-                                         (General ? Spec.modulusBytes() : 8));
+  if (const auto *R = Spec.as<Reduction>())
+    Count += modulusBytes(Spec) * (R->Inverse ? modulusBytes(Spec) : 8);
+  return Count;
 }
 
 namespace {
@@ -114,7 +113,7 @@ std::optional<Plan> Chooser::run(Plan Start, bool Fixed) {
     Root[Knob::SignedMul] = 1;
     consider(std::move(Root));
   }
-  if (Spec.Montgomery && !Spec.Montgomery->Inverse)
+  if (const auto *R = Spec.as<Reduction>(); R && !R->Inverse)
     for (uint8_t Piece : {1, 2, 3}) {
       Plan Root;
       Root[Knob::Piece] = Piece;
@@ -122,7 +121,7 @@ std::optional<Plan> Chooser::run(Plan Start, bool Fixed) {
     }
   // A reduction has too many products to vary them all.
   for (size_t Index = 0;
-       !Fixed && !Spec.Montgomery && Index < Best.Children.size(); ++Index)
+       !Fixed && !Spec.as<Reduction>() && Index < Best.Children.size(); ++Index)
     varyProduct(Index);
   if (Spec.Time == Timing::Balanced) {
     Plan Root = Best;
@@ -262,18 +261,10 @@ static Plan classicNode(Algorithm Kind, const Shape &S, unsigned Limb) {
   return Node;
 }
 
-std::optional<MontgomeryOrder> karat::montgomeryOrder(Algorithm Kind) {
-  if (Kind >= Algorithm::Fips && Kind <= Algorithm::Fios)
-    return MontgomeryOrder(unsigned(MontgomeryOrder::Fips) + unsigned(Kind) -
-                           unsigned(Algorithm::Fips));
-  return Kind == Algorithm::Adk ? std::optional(MontgomeryOrder::Adk)
-                                : std::nullopt;
-}
-
 static Expected<PlannedKernel> forceOrder(const Contract &Spec,
                                           const Preferences &Prefs,
                                           MontgomeryOrder Order) {
-  if (Spec.modulusBytes() > MaxLeafBytes)
+  if (modulusBytes(Spec) > MaxLeafBytes)
     return createStringError(
         "the operands are too wide for straight-line code");
   Plan Root;
@@ -289,7 +280,7 @@ static Expected<PlannedKernel> forceOrder(const Contract &Spec,
 Expected<PlannedKernel> karat::forceUnrolled(const Contract &Spec,
                                              const Preferences &Prefs,
                                              Algorithm Kind) {
-  if (Spec.Montgomery)
+  if (Spec.as<Reduction>())
     return forceOrder(Spec, Prefs,
                       montgomeryOrder(Kind).value_or(MontgomeryOrder::Halves));
   const Term &Product = Spec.Terms.front();

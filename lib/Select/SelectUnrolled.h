@@ -22,9 +22,6 @@ llvm::Expected<PlannedKernel> selectUnrolled(const Contract &Spec,
                                              const Preferences &Prefs,
                                              unsigned MaxBytes = ~0U);
 
-/// The order that \p Kind names, if it names one.
-std::optional<MontgomeryOrder> montgomeryOrder(Algorithm Kind);
-
 /// One of the classic algorithms, for a ProductOp or a MontgomeryOp.
 llvm::Expected<PlannedKernel>
 forceUnrolled(const Contract &Spec, const Preferences &Prefs, Algorithm Kind);

@@ -86,7 +86,8 @@ void KernelRunner::placeObjects() {
   for_each(Inputs, Cover);
   Cover(Spec.Result);
 
-  bool Overlap = Spec.MayOverlap && !Spec.Montgomery && Random.below(4) != 0;
+  bool Overlap =
+      Spec.MayOverlap && !Spec.as<Reduction>() && Random.below(4) != 0;
   unsigned Base = ObjectsEnd = M.ramStart() + 256 + Random.below(256);
   for (unsigned Reg = 0; Reg < NumRegs; ++Reg) {
     if (!Sizes[Reg])
@@ -101,7 +102,7 @@ void KernelRunner::placeObjects() {
       support::endian::write16le(&M.data()[Reg],
                                  Pointers[Reg] = Pointers[Spec.Result.Reg]);
   // A reduction's operands have bounds to keep, so only the result moves.
-  if (Spec.MayOverlap && Spec.Montgomery && Random.below(2)) {
+  if (Spec.MayOverlap && Spec.as<Reduction>() && Random.below(2)) {
     const Term &Only = Spec.Terms.front();
     Pointers[Spec.Result.Reg] =
         Pointers[(Only.B && Random.below(2) ? *Only.B : Only.A).Reg];
@@ -249,7 +250,7 @@ static void suitToModulus(const Contract &Spec, const Reduction &R,
   }
   const Term &Only = Spec.Terms.front();
   for (const Operand *O : {&Only.A, Only.B ? &*Only.B : &Only.A}) {
-    APInt Limit = M.zext(O->Bits) << (O->Bits - 8 * Spec.modulusBytes());
+    APInt Limit = M.zext(O->Bits) << (O->Bits - 8 * modulusBytes(Spec));
     if (R.What == Reduction::Kind::Full)
       ValueOf(*O) = Source.below(6) ? ValueOf(*O).urem(Limit) : Limit - 1;
   }
@@ -262,8 +263,8 @@ SmallVector<APInt> karat::drawInputs(const Contract &Spec, unsigned Run,
   for (const Operand &O : Inputs)
     Values.push_back(Run < 2 ? APInt::getLowBitsSet(O.Bits, Run * O.Bits)
                              : Source.next(O.Bits));
-  if (Spec.Montgomery)
-    suitToModulus(Spec, *Spec.Montgomery, Inputs, Values, Source);
+  if (const auto *R = Spec.as<Reduction>())
+    suitToModulus(Spec, *R, Inputs, Values, Source);
   return Values;
 }
 

@@ -16,7 +16,14 @@
 using namespace karat;
 using namespace llvm;
 
-Number karat::multiplyArbitraryDegree(Context &C, Plan &Node, Job &J) {
+bool karat::fitsAdk(const Builder &B, const Plan &Node, const Job &J) {
+  // The claim of a difference cannot name a constant byte.
+  auto IsConstant = [&](ValueId V) { return B.isConstant(V); };
+  return fitsHybrid(B, Node, J) && none_of(J.A, IsConstant) &&
+         none_of(J.B, IsConstant);
+}
+
+Number karat::multiplyAdk(Context &C, Plan &Node, Job &J) {
   Builder &B = C.B;
   unsigned K = Node.Split, M = divideCeil(std::max(J.A.size(), J.B.size()), K),
            N = J.N;

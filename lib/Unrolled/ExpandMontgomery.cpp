@@ -84,7 +84,7 @@ static NumberRef word(NumberRef X, unsigned Index) {
 Reducer::Reducer(Context &C, const Contract &Spec, const Reduction &Goal,
                  Plan &Root)
     : C(C), B(C.B), Given(Spec.Terms.front()), Goal(Goal), Root(Root),
-      N(Spec.modulusBytes()),
+      N(modulusBytes(Spec)),
       Width(2 * N + (Goal.What != Reduction::Kind::Quotient)),
       M(B.operand(Goal.Modulus)) {
   M.resize(N, Zero);
@@ -478,7 +478,6 @@ StringRef karat::nameOf(Order How) {
 }
 
 std::string karat::describeReduction(const Contract &Spec, const Plan &Root) {
-  return Spec.Montgomery && Spec.Montgomery->Inverse
-             ? nameOf(Order(Root[Knob::Order])).str()
-             : "reduction by a constant";
+  return Spec.as<Reduction>()->Inverse ? nameOf(Order(Root[Knob::Order])).str()
+                                       : "reduction by a constant";
 }

@@ -3,6 +3,7 @@
 #include "Unrolled/ExpandPlan.h"
 #include "Unrolled/ExpandMontgomery.h"
 #include "Unrolled/RowAdder.h"
+#include "Unrolled/Schedule.h"
 #include "Unrolled/Strategy.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -161,7 +162,8 @@ static std::vector<unsigned> afterLastReads(const Program &P,
       if (V == NoValue || P.Values[V].Origin != ByteValue::Kind::Memory)
         continue;
       const ByteValue &Input = P.Values[V];
-      if (Spec.Montgomery && Input.Reg == Spec.Montgomery->Modulus.Reg)
+      if (const auto *R = Spec.as<Reduction>();
+          R && Input.Reg == R->Modulus.Reg)
         continue;
       if (Spec.MayOverlap)
         AfterAny = I + 1;
@@ -210,14 +212,15 @@ static unsigned insertStores(Program &P, const Contract &Spec) {
 Expansion karat::expand(const Contract &Spec, Plan &Root,
                         const Planner &Defaults, Tricks Allowed,
                         bool Annotate) {
+  assert(canUnroll(Spec) && !Spec.LengthReg && "no plan expresses this");
   Expansion Out;
   Program &P = Out.Ops;
   Builder B(P, Annotate);
   Root.Kind = Form::Sum;
   P.Policies[0] = inherit(Policy(), Root);
   Context C{B, Defaults, Allowed, Spec.Time, false, {}};
-  Number Total = Spec.Montgomery
-                     ? reduceMontgomery(C, Spec, *Spec.Montgomery, Root)
+  Number Total = Spec.as<Reduction>()
+                     ? reduceMontgomery(C, Spec, *Spec.as<Reduction>(), Root)
                      : TermSum(C, Spec, Root).run();
 
   // A hint cannot name a constant.

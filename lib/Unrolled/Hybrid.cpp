@@ -9,6 +9,11 @@
 using namespace llvm;
 using namespace karat;
 
+bool karat::fitsHybrid(const Builder &, const Plan &Node, const Job &J) {
+  return Node.Split < std::min(J.A.size(), J.B.size()) &&
+         Node.Split * MaxLimbs >= J.longer();
+}
+
 Number karat::multiplyHybrid(Context &C, Plan &Node, Job &J) {
   unsigned K = Node.Split, LimbsA = divideCeil(J.A.size(), K),
            LimbsB = divideCeil(J.B.size(), K);

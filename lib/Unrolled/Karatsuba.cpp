@@ -207,6 +207,10 @@ Number Karatsuba::run() {
   return combine();
 }
 
+bool karat::fitsKaratsuba(const Builder &B, const Plan &Node, const Job &J) {
+  return 2 * Node.Split >= J.longer() && fitsAdk(B, Node, J);
+}
+
 Number karat::multiplyKaratsuba(Context &C, Plan &Node, Job &J) {
   return Karatsuba(C, Node, J).run();
 }

@@ -390,6 +390,10 @@ Number karat::runLeaf(Builder &B, const Job &J, ArrayRef<Step> Order,
   return Run(std::move(Start), true);
 }
 
+bool karat::fitsLeaf(const Builder &, const Plan &, const Job &J) {
+  return J.longer() <= MaxLeafBytes;
+}
+
 Number karat::multiplyLeaf(Context &C, Plan &Node, Job &J) {
   Builder &B = C.B;
   Shape S = J.shape();

@@ -17,28 +17,20 @@ namespace karat {
 
 enum class Form : uint8_t {
   Unplanned,
-  Sum,      ///< The root: one child for each product of the contract.
-  Leaf,     ///< Byte products, in the order of Steps.
-  Split,    ///< Schoolbook over the two parts of one operand.
-  Absolute, ///< Karatsuba on absolute differences.
-  Masked,   ///< Karatsuba on raw differences, corrected by their borrows.
-  Hybrid,   ///< Product scanning over limbs.
-  Adk,      ///< Arbitrary-degree Karatsuba over limbs.
+  Sum, ///< The root: one child for each product of the contract.
+#define KARAT_FORM(Name, ...) Name,
+#include "Unrolled/Forms.def"
 };
 
 /// Sets of forms.
-enum FormSet : uint8_t {
+enum FormSet : uint32_t {
   OnSum = 1U << unsigned(Form::Sum),
-  OnLeaf = 1U << unsigned(Form::Leaf),
-  OnSplit = 1U << unsigned(Form::Split),
-  OnAbsolute = 1U << unsigned(Form::Absolute),
-  OnMasked = 1U << unsigned(Form::Masked),
+#define KARAT_FORM(Name, ...) On##Name = 1U << unsigned(Form::Name),
+#include "Unrolled/Forms.def"
   OnKaratsuba = OnAbsolute | OnMasked,
-  OnHybrid = 1U << unsigned(Form::Hybrid),
-  OnAdk = 1U << unsigned(Form::Adk),
-  OnComposite = OnSplit | OnKaratsuba | OnHybrid | OnAdk,
-  OnProducts = OnLeaf | OnComposite,
-  OnAll = OnSum | OnProducts,
+  OnAll = ~(1U << unsigned(Form::Unplanned)),
+  OnProducts = OnAll & ~OnSum,
+  OnComposite = OnProducts & ~OnLeaf,
 };
 
 enum class Knob : uint8_t {
@@ -95,6 +87,8 @@ struct Shape {
   unsigned Addend = 0;
   bool Square = false;
 
+  unsigned longer() const { return std::max(A, B); }
+  unsigned shorter() const { return std::min(A, B); }
   auto key() const { return std::tie(A, B, N, Addend, Square); }
   bool operator==(const Shape &O) const { return key() == O.key(); }
 };

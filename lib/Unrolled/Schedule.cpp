@@ -158,9 +158,9 @@ static unsigned karatsubaLevels(const Plan &Node) {
 }
 
 static std::string describe(const Plan &Root) {
-  if (!Root.Children.empty() && Root.Children[0].is(FormSet(OnHybrid | OnAdk)))
-    return Root.Children[0].is(OnAdk) ? "arbitrary-degree Karatsuba"
-                                      : "hybrid scanning";
+  if (!Root.Children.empty() && Root.Children[0].is(OnProducts))
+    if (StringRef Name = strategyOf(Root.Children[0]).KernelName; !Name.empty())
+      return Name.str();
   if (unsigned Levels = karatsubaLevels(Root))
     return std::to_string(Levels) + "-level Karatsuba";
   return Root.Children.empty() ? "addition" : "schoolbook";
@@ -263,7 +263,7 @@ std::optional<Kernel> karat::schedule(const Contract &Spec, Plan &Root,
   Kernel K = finish(Spec, Root, E, R, *W, Markers, Options.Annotate);
   K.Spec = Spec;
   K.Algorithm =
-      Spec.Montgomery ? describeReduction(Spec, Root) : describe(Root);
+      Spec.as<Reduction>() ? describeReduction(Spec, Root) : describe(Root);
   return K;
 }
 

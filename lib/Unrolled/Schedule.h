@@ -16,6 +16,11 @@ struct ScheduleOptions {
   bool Annotate = true;
 };
 
+/// Whether plans can express the kind of result that \p Spec has.
+inline bool canUnroll(const Contract &Spec) {
+  return !Spec.InPlace && (Spec.as<Truncated>() || Spec.as<Reduction>());
+}
+
 /// Follows \p Root, filling its gaps from \p Defaults and dropping what it does
 /// not use. There is no kernel if the plan leaves too few registers.
 std::optional<Kernel> schedule(const Contract &Spec, Plan &Root,

@@ -22,6 +22,10 @@ static void accumulate(Context &C, Plan &Node, ColumnSum &Total,
     Node = Plan();
 }
 
+bool karat::fitsSplit(const Builder &, const Plan &Node, const Job &J) {
+  return Node.Split < (Node[Knob::Swap] ? J.B : J.A).size();
+}
+
 Number karat::multiplySplit(Context &C, Plan &Node, Job &J) {
   unsigned K = Node.Split;
 

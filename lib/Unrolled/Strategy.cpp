@@ -57,48 +57,32 @@ static void trim(Number &X, bool &Signed, unsigned N) {
     X.pop_back();
 }
 
+const Strategy &karat::strategyOf(const Plan &Node) {
+  static constexpr Strategy Table[] = {
+#define KARAT_FORM(Name, Text, Fits, Multiply, Propose, ...)                   \
+  {Fits, Multiply, __VA_ARGS__},
+#include "Unrolled/Forms.def"
+  };
+  assert(Node.is(OnProducts) && "only products have strategies");
+  return Table[unsigned(Node.Kind) - unsigned(Form::Sum) - 1];
+}
+
 static bool fits(const Context &C, const Plan &Node, const Job &J) {
-  bool Swap = Node[Knob::Swap];
-  unsigned A = (Swap ? J.B : J.A).size(), B = (Swap ? J.A : J.B).size();
-  if (Node.is(OnLeaf))
-    return std::max(A, B) <= MaxLeafBytes;
-  if (J.SignedA || J.SignedB || Node.Split == 0)
+  if (Node.is(OnComposite) && (J.SignedA || J.SignedB || Node.Split == 0))
     return false;
-  if (Node.is(OnSplit))
-    return Node.Split < A;
-  bool Limbs =
-      Node.Split < std::min(A, B) && Node.Split * MaxLimbs >= std::max(A, B);
-  if (Node.is(OnHybrid))
-    return Limbs;
-  // The claim of a difference cannot name a constant byte.
-  auto IsConstant = [&](ValueId V) { return C.B.isConstant(V); };
-  return Limbs &&
-         (Node.is(OnAdk) ||
-          (Node.is(OnKaratsuba) && 2 * Node.Split >= std::max(A, B))) &&
-         none_of(J.A, IsConstant) && none_of(J.B, IsConstant);
+  return Node.is(OnProducts) && strategyOf(Node).Fits(C.B, Node, J);
 }
 
 /// A node that fits any job.
 static Plan plainPlan(const Job &J) {
   Plan Node;
-  unsigned Longer = std::max(J.A.size(), J.B.size());
+  unsigned Longer = J.longer();
   Node.Kind = Longer <= 8 || J.SignedA || J.SignedB ? Form::Leaf : Form::Split;
   if (Node.is(OnSplit)) {
     Node.Split = Longer / 2;
     Node[Knob::Swap] = J.B.size() > J.A.size();
   }
   return Node;
-}
-
-/// What a heading says of the strategy, after the sizes.
-static const char *describe(const Plan &Node, const Job &J) {
-  return Node.is(OnLeaf)     ? ""
-         : Node.is(OnSplit)  ? ", in two parts"
-         : Node.is(OnHybrid) ? ", in columns of limbs"
-         : Node.is(OnAdk)    ? ", arbitrary-degree Karatsuba"
-         : Node.is(OnMasked) && !J.isSquare()
-             ? ", Karatsuba with borrow masks"
-             : ", Karatsuba on absolute differences";
 }
 
 Number karat::multiply(Context &C, Plan &Node, Job J, StringRef Role) {
@@ -120,6 +104,7 @@ Number karat::multiply(Context &C, Plan &Node, Job J, StringRef Role) {
     Node = C.Defaults.plan(J.shape());
   if (!fits(C, Node, J))
     Node = plainPlan(J);
+  const Strategy &How = strategyOf(Node);
   Node.Met = J.shape();
   if (!Node.is(OnLeaf))
     Node.Steps.clear();
@@ -134,22 +119,19 @@ Number karat::multiply(Context &C, Plan &Node, Job J, StringRef Role) {
   Policy Outer = B.policy();
   B.setPolicy(inherit(Outer, Node));
   B.heading(C.Path + ": " + Twine(J.A.size()) + " x " + Twine(J.B.size()) +
-            " bytes" + describe(Node, J));
+            " bytes" + How.Heading);
   if (Node[Knob::Preload] & 1)
     B.touch(J.A);
   if (Node[Knob::Preload] & 2)
     B.touch(J.B);
 
-  Number Result = Node.is(OnLeaf)     ? multiplyLeaf(C, Node, J)
-                  : Node.is(OnSplit)  ? multiplySplit(C, Node, J)
-                  : Node.is(OnHybrid) ? multiplyHybrid(C, Node, J)
-                  : Node.is(OnAdk)    ? multiplyArbitraryDegree(C, Node, J)
-                                      : multiplyKaratsuba(C, Node, J);
+  Number Result = How.Multiply(C, Node, J);
+  assert(Result.size() <= J.N && "a strategy made too many bytes");
   // Leaves need no claim. The others drop carries that only cancel as a whole.
   if (!Node.is(OnLeaf))
     claimProduct(B, J, Result);
   // The prover learns this bound from the node's claim.
-  if (J.Exact && Node.is(FormSet(OnKaratsuba | OnAdk)) && Result.size() == J.N)
+  if (J.Exact && How.Wraps && Result.size() == J.N)
     B.setMax(Result.back(), Total.topByte());
   B.setPolicy(Outer);
   C.Path.resize(PathLength);

@@ -21,6 +21,7 @@ struct Job {
   /// Set by multiply(): the value is below 256^N, so nothing is cut off.
   bool Exact = false;
 
+  unsigned longer() const { return std::max(A.size(), B.size()); }
   bool isSquare() const { return A == B && !SignedA && !SignedB; }
   Shape shape() const {
     return {unsigned(A.size()), unsigned(B.size()), N, Addend.width(),
@@ -51,11 +52,22 @@ inline Number limb(NumberRef X, unsigned Index, unsigned Size) {
 /// The allocator's settings under \p Node.
 Policy inherit(Policy Outer, const Plan &Node);
 
-Number multiplyLeaf(Context &C, Plan &Node, Job &J);
-Number multiplySplit(Context &C, Plan &Node, Job &J);
-Number multiplyKaratsuba(Context &C, Plan &Node, Job &J);
-Number multiplyHybrid(Context &C, Plan &Node, Job &J);
-Number multiplyArbitraryDegree(Context &C, Plan &Node, Job &J);
+/// A row of Forms.def.
+struct Strategy {
+  /// For every form but Leaf, the job is unsigned and Node.Split is not 0.
+  bool (*Fits)(const Builder &B, const Plan &Node, const Job &J);
+  Number (*Multiply)(Context &C, Plan &Node, Job &J);
+  bool Wraps;
+  llvm::StringLiteral Heading, KernelName;
+};
+
+/// \p Node must be one of a product.
+const Strategy &strategyOf(const Plan &Node);
+
+#define KARAT_FORM(Name, Text, Fits, Multiply, ...)                            \
+  bool Fits(const Builder &B, const Plan &Node, const Job &J);                 \
+  Number Multiply(Context &C, Plan &Node, Job &J);
+#include "Unrolled/Forms.def"
 
 /// \p J by the byte products in \p Order, which must list each of them once.
 Number runLeaf(Builder &B, const Job &J, llvm::ArrayRef<Step> Order,

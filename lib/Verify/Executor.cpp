@@ -24,8 +24,7 @@ Executor::Executor(const Kernel &K, unsigned Length,
   uint64_t Work = Spec.Result.bytes();
   for (const Term &T : Spec.Terms)
     Work += uint64_t{T.A.bytes() + 8} * (T.B ? T.B->bytes() + 8 : 8);
-  if (Spec.Montgomery)
-    Work += uint64_t{Spec.modulusBytes()} * Spec.modulusBytes();
+  Work += uint64_t{modulusBytes(Spec)} * modulusBytes(Spec);
   MaxSteps = std::min<uint64_t>(64 * Work, 1U << 26) + 8 * K.Code.size();
 }
 

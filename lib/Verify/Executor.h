@@ -18,6 +18,18 @@ namespace karat {
 using CalleeProver =
     llvm::function_ref<llvm::Expected<Proof>(const Kernel &, unsigned)>;
 
+/// The bytes that the operands of a contract had on entry to its kernel.
+struct OperandBytes {
+  std::vector<std::pair<Operand, std::vector<NodeId>>> Entries;
+
+  std::vector<NodeId> operator()(const Operand &O) const {
+    auto Found =
+        llvm::find_if(Entries, [&](auto &Each) { return Each.first == O; });
+    assert(Found != Entries.end() && "not an input of the contract");
+    return Found->second;
+  }
+};
+
 class Executor {
 public:
   /// \p Targets comes from resolveTargets().
@@ -45,8 +57,6 @@ private:
 
   State enter();
   llvm::Expected<RegMask> checkReturn(State &S);
-  llvm::Error checkSwap(State &S);
-  llvm::Error checkWithHighPart(const Operand &High, State &S);
   llvm::Error call(const Kernel &Callee, State &S);
 
   llvm::Error applyHints(State &S);
@@ -67,8 +77,7 @@ private:
   std::array<Content, NumRegs> EntryRegs;
   /// The contract's sum of terms.
   Polynomial Goal;
-  /// The two sides of a swap and its bit, as they were on entry.
-  std::vector<std::vector<NodeId>> SwapInputs;
+  OperandBytes Inputs;
   std::optional<ReductionProof> Reducing;
   std::vector<Flags> SavedStatus;
 

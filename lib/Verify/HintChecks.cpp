@@ -50,7 +50,7 @@ Error Executor::checkClaim(const Claim &C, const State &S) {
           Dyadic(Part.Coefficient).scaled(static_cast<int>(8 * Part.Shift));
       // A quotient has a long history, which a whole factor would let in.
       bool InBytes =
-          Spec.Montgomery &&
+          Spec.as<Reduction>() &&
           count_if(Part.Factors, [](const Factor &F) { return !F.TopBit; }) > 1;
       for (const Factor &F : Part.Factors) {
         if (Error E = lookUp(F.Bytes, S).moveInto(Number))
@@ -88,7 +88,7 @@ Error Executor::checkReductionHint(const Hint &H, State &S) {
   std::optional<Address> At = D.Pointer && D.Pointer + 1U < NumRegs
                                   ? S.pointer(D.Pointer)
                                   : std::nullopt;
-  for (unsigned Byte = 0; At && Byte < Spec.modulusBytes(); ++Byte)
+  for (unsigned Byte = 0; At && Byte < modulusBytes(Spec); ++Byte)
     if (const Content *Place = S.Mem.find(*At + static_cast<int>(Byte)))
       First.push_back(Place->byte(Nodes));
   append_range(First, Second);

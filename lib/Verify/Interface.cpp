@@ -4,6 +4,7 @@
 // seen from the other side when the kernel calls another.
 
 #include "Verify/Executor.h"
+#include "Verify/ResultRules.h"
 
 using namespace karat;
 using namespace llvm;
@@ -44,13 +45,11 @@ State Executor::enter() {
         Place = Content::data(Nodes.atom(Node::Kind::Input, byteMax(*O, Byte)));
       Nodes.limit(Place.Id, byteMax(*O, Byte));
     }
-  auto Read = [&](const Operand &O) { return bytesOf(O, S, Nodes); };
-  Goal = Known.sumOfTerms(Spec, Read);
-  if (Spec.Montgomery)
-    Reducing.emplace(Spec, Goal, Read, Nodes, Known);
-  if (Spec.Swaps)
-    for (const Operand *O : Spec.inputs())
-      SwapInputs.push_back(bytesOf(*O, S, Nodes));
+  for (const Operand *O : Spec.inputs())
+    Inputs.Entries.emplace_back(*O, bytesOf(*O, S, Nodes));
+  Goal = Known.sumOfTerms(Spec, Inputs);
+  if (Spec.as<Reduction>())
+    Reducing.emplace(Spec, Goal, Inputs, Nodes, Known);
 
   for (uint8_t Reg = 0; Reg != NumRegs; Reg += 2)
     if (std::optional<Address> Base = S.Mem.entryPointer(Reg))
@@ -68,37 +67,12 @@ State Executor::enter() {
   return S;
 }
 
-/// Byte by byte, since no carry passes between the bytes of a swap.
-Error Executor::checkSwap(State &S) {
-  Polynomial Bit = Known.value(SwapInputs[2]);
-  for (auto [Side, O] : enumerate(Spec.outputs()))
-    for (auto [Byte, Id] : enumerate(bytesOf(O, S, Nodes))) {
-      Polynomial Own = Nodes.value(SwapInputs[Side][Byte]),
-                 Other = Nodes.value(SwapInputs[1 - Side][Byte]);
-      if (Error E = Known.proveResult(Id, Own + Bit * (Other - Own), 0, {}))
-        return E;
-    }
-  return Error::success();
-}
-
-Error Executor::checkWithHighPart(const Operand &High, State &S) {
-  std::vector<NodeId> Whole = bytesOf(Spec.Result, S, Nodes),
-                      Above = bytesOf(High, S, Nodes);
-  if (!Spec.Borrows) {
-    append_range(Whole, Above);
-    return Known.proveResult(Whole, Goal, 0, {});
-  }
-  Polynomial Owed =
-      Known.value(Above).scaled(static_cast<int>(Spec.Result.Bits));
-  Whole.resize(Whole.size() + Above.size());
-  return Known.proveResult(Whole, Goal + Owed, 0, {});
-}
-
 Expected<RegMask> Executor::checkReturn(State &S) {
   if (S.Status.InterruptsOff)
     return createStringError("returns with interrupts off");
-  RegMask ResultRegs = inMemory(Spec.Result) ? 0 : Spec.Result.regs();
-  ResultRegs |= Spec.High ? Spec.High->regs() : 0;
+  RegMask ResultRegs = 0;
+  for (const Operand &O : Spec.outputs())
+    ResultRegs |= inMemory(O) ? 0 : O.regs();
   RegMask Clobbers = ResultRegs;
   for (unsigned Reg = 0; Reg != NumRegs; ++Reg)
     if (!S.Regs[Reg].isSame(EntryRegs[Reg]))
@@ -113,18 +87,19 @@ Expected<RegMask> Executor::checkReturn(State &S) {
   for (unsigned Byte = 0; Byte != Spec.Result.bytes(); ++Byte)
     if (placeOf(Spec.Result, Byte, S).What != Content::Kind::Data)
       return createStringError("byte %u of the result is not computed", Byte);
-  if (Spec.Swaps || Spec.High) {
-    if (Error E = Spec.High ? checkWithHighPart(*Spec.High, S) : checkSwap(S))
-      return E;
-    return Clobbers;
-  }
   std::vector<NodeId> Below;
   if (Spec.Shift)
     for (Content Value : S.Remainder)
       Below.push_back(Value.byte(Nodes));
-  std::vector<NodeId> Result = bytesOf(Spec.Result, S, Nodes);
-  if (Error E = Reducing ? Reducing->proveResult(Result)
-                         : Known.proveResult(Result, Goal, Spec.Shift, Below))
+  std::vector<NodeId> Outputs;
+  for (const Operand &O : Spec.outputs())
+    append_range(Outputs, bytesOf(O, S, Nodes));
+  Evidence Given{Spec, Inputs, Nodes, Known, Reducing ? &*Reducing : nullptr};
+  if (Error E = std::visit(
+          [&](auto &Kind) {
+            return proveResult(Kind, Given, {Goal, Outputs, Below});
+          },
+          Spec.Meaning))
     return E;
   return Clobbers;
 }
@@ -162,7 +137,8 @@ static Error checkDisjoint(const Contract &Callee, const State &S) {
   if (!inMemory(Result))
     return Error::success();
   for (const Operand *O : Callee.inputs()) {
-    bool IsModulus = Callee.Montgomery && O == &Callee.Montgomery->Modulus;
+    const auto *R = Callee.as<Reduction>();
+    bool IsModulus = R && O == &R->Modulus;
     if (!inMemory(*O) || O->Reg == Result.Reg ||
         (Callee.MayOverlap && !IsModulus))
       continue;
@@ -190,8 +166,6 @@ static Error checkConvention(const Contract &Caller, const Contract &Callee,
     return createStringError("the callee is not branch-free");
   if (keepsZeroRegister(Callee) && !S.Regs[1].isSame(Content::data(0)))
     return createStringError("the callee needs r1 to be zero");
-  if (Callee.Swaps || Callee.High)
-    return createStringError("a callee with a second result is not modelled");
   if (S.Status.InterruptsOff)
     return createStringError("calls with interrupts off");
   return Error::success();
@@ -215,35 +189,37 @@ Error Executor::call(const Kernel &Callee, State &S) {
   if (Error E = checkDisjoint(Sub, S))
     return E;
 
-  SmallDenseMap<const Operand *, std::vector<NodeId>> Arguments;
+  OperandBytes Arguments;
   for (const Operand *O : Sub.inputs())
-    if (Error E = readArgument(*O, S, Nodes).moveInto(Arguments[O]))
+    if (Error E = readArgument(*O, S, Nodes)
+                      .moveInto(Arguments.Entries.emplace_back(*O, 0).second))
       return E;
-  Address To{};
-  if (inMemory(Sub.Result))
-    if (Error E = argumentAddress(Sub.Result, S).moveInto(To))
-      return E;
-  auto Read = [&](const Operand &O) { return Arguments.at(&O); };
-  std::vector<NodeId> Result;
-  if (!Sub.Montgomery)
-    Result = Known.assumeResult(Sub, Read);
-  else if (!Reducing || OpenBranches)
-    return createStringError(
-        "only a reduction may call one, and on every path");
-  else if (Error E = Reducing->assumeResult(Sub, Read).moveInto(Result))
-    return E;
+  SmallVector<std::pair<Operand, Address>, 2> Outputs;
+  for (const Operand &O : Sub.outputs())
+    if (Address &To = Outputs.emplace_back(O, Address{}).second; inMemory(O))
+      if (Error E = argumentAddress(O, S).moveInto(To))
+        return E;
+  Evidence Given{Sub, Arguments, Nodes, Known,
+                 Reducing && !OpenBranches ? &*Reducing : nullptr};
+  Expected<std::vector<NodeId>> Result = std::visit(
+      [&](auto &Kind) { return assumeResult(Kind, Given); }, Sub.Meaning);
+  if (!Result)
+    return Result.takeError();
 
   for (unsigned Reg = 0; Reg != NumRegs; ++Reg)
     if (Proved->Clobbers & regMask(Reg))
       S.Regs[Reg] = Content();
   S.Status = Flags();
-  for (auto [Byte, Id] : enumerate(Result)) {
-    if (!inMemory(Sub.Result))
-      S.Regs[Sub.Result.Reg + Byte] = Content::data(Id);
-    else if (Error E =
-                 S.Mem.store(To + static_cast<int>(Byte), Content::data(Id)))
-      return E;
-  }
+  Bytes Left = *Result;
+  for (const auto &[O, To] : Outputs)
+    for (unsigned Byte = 0; Byte != O.bytes(); ++Byte) {
+      Content Value = Content::data(Left.consume_front());
+      if (!inMemory(O))
+        S.Regs[O.Reg + Byte] = Value;
+      else if (Error E = S.Mem.store(To + static_cast<int>(Byte), Value))
+        return E;
+    }
+  assert(Left.empty() && "the rule made too many bytes");
   S.Cycles += Proved->Price.Cycles;
   noteStack(S, Spec.Target.returnAddressBytes() + Proved->Price.Stack);
   return Error::success();

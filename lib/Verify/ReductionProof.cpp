@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Verify/ReductionProof.h"
+#include "Verify/ResultRules.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 using namespace karat;
 using namespace llvm;
 
-static const Reduction &reductionOf(const Contract &Spec) {
-  static const Reduction None;
-  return Spec.Montgomery ? *Spec.Montgomery : None;
-}
-
 /// A constant byte is its own node.
 static std::vector<NodeId> modulusOf(const Contract &Spec, const Reduction &R,
                                      Facts::OperandReader Read) {
   if (R.Modulus.Where != Operand::Kind::Constant)
     return Read(R.Modulus);
-  std::vector<NodeId> Digits(Spec.modulusBytes());
+  std::vector<NodeId> Digits(modulusBytes(Spec));
   APInt Whole = R.Modulus.Value.zext(8 * Digits.size());
   for (auto [I, Digit] : enumerate(Digits))
     Digit = Whole.extractBitsAsZExtValue(8, 8 * I);
@@ -32,9 +28,9 @@ static std::vector<NodeId> inverseOf(const Reduction &R,
 ReductionProof::ReductionProof(const Contract &Spec, Polynomial Total,
                                Facts::OperandReader Read, Circuit &Nodes,
                                Facts &Known)
-    : Goal(reductionOf(Spec)), N(Spec.modulusBytes()), Total(std::move(Total)),
-      Nodes(Nodes), Known(Known), Modulus(modulusOf(Spec, Goal, Read)),
-      Inverse(inverseOf(Goal, Read)) {}
+    : Goal(*Spec.as<Reduction>()), N(modulusBytes(Spec)),
+      Total(std::move(Total)), Nodes(Nodes), Known(Known),
+      Modulus(modulusOf(Spec, Goal, Read)), Inverse(inverseOf(Goal, Read)) {}
 
 Error ReductionProof::cancel(Bytes Low, Bytes Before, Bytes Quotient) {
   // A first word may start with padding from below T.
@@ -95,7 +91,7 @@ Error ReductionProof::compare(Bytes Difference, Bytes Quotient) {
 Expected<std::vector<NodeId>>
 ReductionProof::assumeResult(const Contract &Callee,
                              Facts::OperandReader Read) {
-  const Reduction &Inner = reductionOf(Callee);
+  const Reduction &Inner = *Callee.as<Reduction>();
   std::vector<NodeId> Theirs = modulusOf(Callee, Inner, Read);
   // Zeros may pad the modulus, unless the inverse need not hold for them.
   std::vector<NodeId> Ours = Modulus;
@@ -145,4 +141,17 @@ Error ReductionProof::proveResult(Bytes Result) {
   if (!Due)
     return createStringError("no hint shows the final subtraction");
   return Known.proveCongruent(Known.value(Result) - *Due, bits(), "the result");
+}
+
+Error karat::proveResult(const Reduction &, const Evidence &E,
+                         const Returned &Found) {
+  return E.Reducing->proveResult(Found.Outputs);
+}
+
+Expected<std::vector<NodeId>> karat::assumeResult(const Reduction &,
+                                                  const Evidence &E) {
+  if (!E.Reducing)
+    return createStringError(
+        "only a reduction may call one, and on every path");
+  return E.Reducing->assumeResult(E.Spec, E.Input);
 }

@@ -2,8 +2,8 @@
 //
 // Proves Montgomery reductions. With R = 256^n, a kernel finds some Q below R
 // for which T + Q M is a multiple of R, and subtracts M from that multiple U if
-// U is at least a limit K: M itself, or R for the lazy form. docs/proof.md has
-// the argument; here are the identities that it rests on.
+// U is at least a limit K: M itself, or R for the lazy form. docs/montgomery.md
+// says what that proves; here are the identities that it rests on.
 
 #ifndef KARAT_VERIFY_REDUCTIONPROOF_H
 #define KARAT_VERIFY_REDUCTIONPROOF_H

@@ -38,10 +38,8 @@ Memory::Memory(const Contract &Spec)
     declare(O, Access::Write);
   for (const Operand *O : Spec.inputs())
     declare(*O, Access::Read);
-  if (Spec.Montgomery && Spec.Montgomery->Inverse)
-    Apart = entryPointer(Spec.Montgomery->Modulus.Reg)
-                .value_or(Address{Address::Stack, 0})
-                .Base;
+  if (const auto *R = Spec.as<Reduction>(); R && R->Inverse)
+    Apart = entryPointer(R->Modulus.Reg)->Base;
 }
 
 void Memory::declare(const Operand &O, Access Right) {

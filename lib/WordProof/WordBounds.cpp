@@ -127,7 +127,7 @@ bool WordForms::tighten(Form &Sum, ArrayRef<WordId> Addends) {
 
 /// x + y < y tells the carry of the sum only to one who knows that x fits.
 void WordForms::noteAddends(WordId W, int Bits, unsigned Depth) {
-  if (W == NoWord || !Congruent[W] || Graph[W].Degree == 0)
+  if (W == NoWord || !Congruent[W] || Graph[W].On == Word::Nothing)
     return;
   const Word &N = Graph[W];
   bool IsSum = is_contained({Op::Add, Op::Sub, Op::Xor}, N.What);

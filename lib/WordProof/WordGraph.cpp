@@ -22,7 +22,7 @@ WordId WordGraph::constant(const APInt &Value) {
 WordId WordGraph::input(unsigned Bits) {
   Word W;
   W.What = Op::Input;
-  W.Degree = 1;
+  W.On = Word::Inputs;
   for (unsigned S = 0; S < SampleCount; ++S) {
     // The last sample is nearly all ones, which brings out lost carries.
     unsigned Forced = S + 1 == SampleCount ? 0xfe : 0;
@@ -77,14 +77,12 @@ APInt WordGraph::compute(const Word &W, unsigned Bits, unsigned Sample) const {
 }
 
 WordId WordGraph::make(Op What, unsigned Bits, WordId A, WordId B, WordId C) {
-  Word W{What, 0, A, B, C, Samples()};
+  Word W{What, Word::Nothing, /*IsStep=*/false, A, B, C, Samples()};
   for (WordId Operand : W.operands())
     if (Operand != NoWord)
-      W.Degree = std::max(W.Degree, Words[Operand].Degree);
-  if (W.Degree == 0)
+      W.On = std::max(W.On, Words[Operand].On);
+  if (W.On == Word::Nothing)
     return constant(compute(W, Bits, 0));
-  if (What == Op::Mul && Words[A].Degree && Words[B].Degree)
-    W.Degree = 2;
   for (unsigned S = 0; S < SampleCount; ++S)
     W.Values[S] = compute(W, Bits, S);
   Words.push_back(std::move(W));
@@ -144,17 +142,12 @@ WordId WordGraph::like(const Word &Model,
   return make(Model.What, Model.bits(), A, B, C);
 }
 
-bool WordGraph::isProduct(WordId W) const {
-  const Word &N = Words[W];
-  return N.What == Op::Mul && Words[N.A].Degree && Words[N.B].Degree;
-}
-
 std::optional<Slice> WordGraph::sliceOf(WordId W) const {
   constexpr unsigned MaxDepth = 8;
   unsigned Low = 0, Bits = bits(W);
   for (unsigned Depth = 0; Depth < MaxDepth; ++Depth) {
     const Word &N = Words[W];
-    if (N.Degree != 1 || Low >= N.bits())
+    if (N.On != Word::Inputs || Low >= N.bits())
       break;
     Bits = std::min(Bits, N.bits() - Low);
     if (N.What == Op::Input)

@@ -45,8 +45,10 @@ struct Word {
     Select,
   };
   Op What = Op::Constant;
-  /// 0 for a constant, 2 if it depends on a product of inputs, otherwise 1.
-  uint8_t Degree = 0;
+  /// What it depends on. Steps are the words that a loop idiom has marked.
+  enum Dependence : uint8_t { Nothing, Inputs, Steps };
+  Dependence On = Nothing;
+  bool IsStep = false;
   WordId A = NoWord, B = NoWord, C = NoWord;
   Samples Values;
 
@@ -90,8 +92,12 @@ public:
   unsigned shiftOf(const Word &Shift) const {
     return constantOf(Shift.B)->getZExtValue();
   }
-  /// Whether \p W multiplies two words that are not constants.
-  bool isProduct(WordId W) const;
+  /// Notes that \p W, which nothing uses yet, is one unit of an idiom's work.
+  void markStep(WordId W) {
+    assert(W + 1 == Words.size() && "newer words would not depend on it");
+    Words[W].IsStep = true;
+    Words[W].On = Word::Steps;
+  }
   /// The bits of an input that \p W is, if that is all it is.
   std::optional<Slice> sliceOf(WordId W) const;
 

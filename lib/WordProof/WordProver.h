@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Proves that words of a graph are bytes of a product, for all inputs.
+// Proves that words of a graph are bits of a polynomial in some numbers, for
+// all inputs.
 
 #ifndef KARAT_WORDPROOF_WORDPROVER_H
 #define KARAT_WORDPROOF_WORDPROVER_H
 
+#include "Algebra/Polynomial.h"
 #include "WordProof/WordGraph.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -16,20 +18,23 @@ namespace karat::limbs {
 /// A number made of slices of inputs, lowest first.
 using Limbs = llvm::SmallVector<Slice, 4>;
 
-/// The claim that a word is bytes [Position, Position + Bytes) of a number.
+/// The claim that a word is the bits of a number from Low up to end().
 struct Window {
   WordId Is = NoWord;
-  unsigned Position = 0, Bytes = 0;
-  /// The word has no bytes above these. Any that it has are zero.
+  unsigned Low = 0, Bits = 0;
+  /// The word has no bits above these. Any that it has are zero.
   bool Whole = true;
+
+  unsigned end() const { return Low + Bits; }
 };
 
 /// Proves that \p Windows, which are sorted by position and leave no gap, are
-/// windows of A * B + the sum of \p Addends. Takes the terms that it handles
-/// from \p Budget, and fails if that runs out.
-llvm::Error proveWindows(const WordGraph &Graph, const Limbs &A, const Limbs &B,
-                         llvm::ArrayRef<Limbs> Addends,
-                         llvm::ArrayRef<Window> Windows, int64_t &Budget);
+/// windows of what \p Formula makes of \p Numbers. Takes the terms that it
+/// handles from \p Budget, and fails if that runs out.
+llvm::Error
+proveWindows(const WordGraph &Graph, llvm::ArrayRef<Limbs> Numbers,
+             llvm::function_ref<Polynomial(llvm::ArrayRef<Polynomial>)> Formula,
+             llvm::ArrayRef<Window> Windows, int64_t &Budget);
 
 } // namespace karat::limbs
 

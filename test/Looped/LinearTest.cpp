@@ -114,7 +114,7 @@ TEST(Linear, InPlaceForbidsReadingWhatWasWritten) {
 
 TEST(Linear, ABorrowIsNoCarry) {
   Kernel K = linearKernel({Kind::Subtract, 2}, 2);
-  K.Spec.Borrows = false;
+  std::get<WithCarry>(K.Spec.Meaning).Borrows = false;
   EXPECT_NE(failure(K), "");
   EXPECT_NE(toString(check(K, 60).takeError()), "");
 }

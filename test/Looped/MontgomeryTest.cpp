@@ -4,7 +4,7 @@
 
 #include "Inputs/Kernels.h"
 #include "Kernel/KernelFile.h"
-#include "Select/SelectMontgomery.h"
+#include "Looped/MontgomeryKernels.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/raw_ostream.h"

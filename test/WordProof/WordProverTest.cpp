@@ -113,10 +113,11 @@ bool isProved(unsigned Form, int Faulty, unsigned Fault, int &Operations,
   Multiplier M(G, Faulty, Fault);
   std::vector<Window> Windows;
   for (WordId Byte : M.run(Form, Inputs[0], Inputs[1]))
-    Windows.push_back({Byte, unsigned(Windows.size()), 1});
+    Windows.push_back({Byte, 8 * unsigned(Windows.size()), 8});
   Operations = M.operations();
-  return !errorToBool(
-      proveWindows(G, Factors[0], Factors[1], {}, Windows, Budget));
+  return !errorToBool(proveWindows(
+      G, Factors, [](ArrayRef<karat::Polynomial> X) { return X[0] * X[1]; },
+      Windows, Budget));
 }
 
 bool runsRight(unsigned Form, int Faulty, unsigned Fault) {

@@ -71,12 +71,13 @@ Expected<Contract> ContractOptions::arithmetic() const {
 static Error fixModulus(Contract &Spec, StringRef Digits) {
   APInt Value;
   Digits.consume_front_insensitive("0x");
-  if (!Spec.Montgomery)
+  auto *R = std::get_if<Reduction>(&Spec.Meaning);
+  if (!R)
     return createStringError("--modulus is for the Montgomery operations");
   if (Digits.size() > MaxOperandBits || Digits.getAsInteger(16, Value))
     return createStringError("--modulus takes a number in hexadecimal");
-  Spec.Montgomery =
-      Reduction{Spec.Montgomery->What, Operand::constant(Value), std::nullopt};
+  R->Modulus = Operand::constant(Value);
+  R->Inverse.reset();
   return Spec.validate();
 }
 

@@ -3,11 +3,8 @@
 #include "KernelOptions.h"
 
 #include "Catalog/Catalog.h"
-#include "Looped/MontgomeryKernels.h"
-#include "Operations/Product.h"
 #include "Select/AlgorithmOption.h"
 #include "Select/RAMCheck.h"
-#include "Select/SelectUnrolled.h"
 #include "Verify/Prover.h"
 
 #include "llvm/Support/WithColor.h"
@@ -45,15 +42,15 @@ Expected<Kernel> KernelOptions::kernel() const {
 static Error checkAlgorithm(Algorithm Forced, const Contract &Spec) {
   if (Forced == Algorithm::Auto)
     return Error::success();
-  bool IsOrder = montgomeryOrder(Forced).has_value();
+
   if (std::optional<MontgomeryOp> P = MontgomeryOp::of(Spec)) {
     if (P->Modulus)
       return createStringError("--algorithm is not for a constant modulus");
-    if (!IsOrder && !isLooped(Forced))
+    if (!montgomeryOrder(Forced) && !isLooped(Forced))
       return createStringError("that algorithm has no Montgomery reduction");
   } else if (!ProductOp::of(Spec)) {
     return createStringError("--algorithm is for the products of --op");
-  } else if (IsOrder && Forced != Algorithm::Adk) {
+  } else if (!isForProducts(Forced)) {
     return createStringError("that algorithm is for the Montgomery operations");
   }
   return Error::success();

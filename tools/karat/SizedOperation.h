@@ -1,27 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The operations that have a name on the command line.
+// An operation with its width, as the command line names it.
 
 #ifndef KARAT_KARAT_SIZEDOPERATION_H
 #define KARAT_KARAT_SIZEDOPERATION_H
 
-#include "Kernel/Contract.h"
+#include "Operations/Operations.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
 namespace karat {
-
-struct Operation {
-  llvm::StringLiteral Name;
-  /// Its type in C, leaving out a run-time length, which comes last.
-  llvm::StringLiteral Returns, Parameters;
-  llvm::StringLiteral Description;
-  /// For operands of so many bytes, or of any length.
-  Contract (*Make)(std::optional<unsigned>);
-};
-
-/// The default comes first.
-llvm::ArrayRef<Operation> operations();
 
 struct SizedOperation {
   const Operation *Op;
@@ -33,7 +21,7 @@ struct SizedOperation {
   /// Reads what str() gives, such as "mul256" or "sqr_n".
   static llvm::Expected<SizedOperation> parse(llvm::StringRef Text);
   std::string str() const;
-  Contract contract() const { return Op->Make(Length); }
+  Contract contract() const { return Op->contract(Length); }
 };
 
 } // namespace karat

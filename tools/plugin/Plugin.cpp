@@ -3,9 +3,7 @@
 // The entry point of Karat.so: its options, and its places in the pipeline.
 
 #include "CodeGen/BackEnd.h"
-#include "Lower/Pass.h"
-#include "MatchLoops/Regions.h"
-#include "MatchScalar/Recognizer.h"
+#include "Lower/Rewrites.h"
 #include "Select/AlgorithmOption.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -38,21 +36,22 @@ static cl::opt<std::string>
         cl::desc("The device of functions that have no target-cpu attribute"));
 
 namespace {
-/// Takes the names of the passes, and lists them if it meets another.
+/// Takes the names of rewrites and passes, and lists them if it meets another.
 struct PassNameParser : cl::parser<std::string> {
   using parser::parser;
   bool parse(cl::Option &O, StringRef, StringRef Name, std::string &Value) {
     Value = Name;
-    return !is_contained(backEndPassNames(), Name) &&
+    auto Names = concat<const StringLiteral>(RewriteNames, backEndPassNames());
+    return !is_contained(Names, Name) &&
            O.error("there is no '" + Name + "'; the choices are " +
-                   join(backEndPassNames(), ", "));
+                   join(to_vector_of<StringRef>(Names), ", "));
   }
 };
 } // namespace
 
-static cl::list<std::string, bool, PassNameParser>
-    Disabled("karat-disable", cl::CommaSeparated, cl::value_desc("names"),
-             cl::desc("Leave out these passes, to find the one at fault"));
+static cl::list<std::string, bool, PassNameParser> Disabled(
+    "karat-disable", cl::CommaSeparated, cl::value_desc("names"),
+    cl::desc("Leave out these rewrites and passes, to find the one at fault"));
 
 static RegisterTargetPassConfigCallback BackEndPasses(
     [](TargetMachine &Target, PassManagerBase &PM, TargetPassConfig *Config) {
@@ -74,6 +73,7 @@ static KaratPass makePass(unsigned SizeLevel, bool SlideFrames) {
                        : SizeLevel == 1 ? Goal::Size
                                         : Goal::Smallest;
   Options.SlideFrames = SlideFrames;
+  Options.Disabled = Disabled;
   return KaratPass(std::move(Options));
 }
 
@@ -85,8 +85,8 @@ static void registerPasses(PassBuilder &PB) {
   PB.registerOptimizerLastEPCallback([](ModulePassManager &PM,
                                         OptimizationLevel Level,
                                         ThinOrFullLTOPhase Phase) {
-    // A debugger finds variables from Y, so -O0 and -Og keep it still. So
-    // does -flto.
+    // A debugger finds variables from Y, so Y stays still at -O0, -Og and -O1.
+    // Under -flto the linker may have no plugin to move it.
     PM.addPass(
         makePass(Level.getSizeLevel(), Level.getSpeedupLevel() > 1 &&
                                            Phase == ThinOrFullLTOPhase::None));
@@ -96,12 +96,8 @@ static void registerPasses(PassBuilder &PB) {
          ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == "karat")
           PM.addPass(makePass(0, /*SlideFrames=*/false));
-        else if (Name == "print<karat>")
-          PM.addPass(
-              createModuleToFunctionPassAdaptor(ProductPrinterPass(outs())));
-        else if (Name == "print<karat-loops>")
-          PM.addPass(createModuleToFunctionPassAdaptor(
-              limbs::RegionPrinterPass(outs())));
+        else if (Name == "print<karat>" || Name == "print<karat-loops>")
+          PM.addPass(PrinterPass(outs(), /*OnlyLoops=*/Name.contains("loops")));
         else
           return false;
         return true;

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// karat_mul and karat_mullo of a number by itself.
+
+#include "Lower/HeaderArguments.h"
+
+using namespace llvm;
+using namespace karat;
+
+Contract karat::specialize(ProductOp P, CallBase &Call, KernelPool &Pool,
+                           Arrangement &A) {
+  // A squaring kernel is faster, but is one more kernel.
+  const Function &Caller = *Call.getFunction();
+  if (P.isSquare() || Call.getArgOperand(1) != Call.getArgOperand(2) ||
+      Pool.aimOf(Caller) != Goal::Speed ||
+      (P.isLowHalf() && !(P.Length && Pool.mayUnroll(P.contract(), Caller))))
+    return P.contract();
+  A.Arguments.pop_back();
+  if (P.isLowHalf())
+    return Contract::square(*P.Length, *P.Length);
+  P.What = ProductOp::Kind::Square;
+  return P.contract();
+}

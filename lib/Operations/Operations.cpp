@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Operations/Operations.h"
+
+using namespace llvm;
+using namespace karat;
+
+AnyOp karat::classify(const Contract &Spec) {
+#define KARAT_FAMILY(Type)                                                     \
+  if (std::optional<Type> Op = Type::of(Spec))                                 \
+    return *Op;
+#include "Operations/Operations.def"
+  return OtherOp();
+}
+
+Contract Operation::contract(std::optional<unsigned> Length) const {
+  return std::visit(
+      [&](auto Sized) {
+        Sized.Length = Length;
+        return Sized.contract();
+      },
+      Op);
+}
+
+ArrayRef<Operation> karat::operations() {
+  static const Operation Table[] = {
+#define KARAT_OPERATION(...) {__VA_ARGS__},
+#include "Operations/Operations.def"
+  };
+  return Table;
+}

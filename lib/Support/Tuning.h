@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The thresholds that decide between speed and flash. None affects a result.
+// Figures are those of `karat gen` for an ATmega328P.
+
+#ifndef KARAT_SUPPORT_TUNING_H
+#define KARAT_SUPPORT_TUNING_H
+
+namespace karat::tuning {
+
+/// The longest operand for straight-line code. It covers 256 bits with a spare
+/// limb, and the halves of 521 bits. The code grows with the square of this.
+constexpr unsigned MaxUnrolledBytes = 34;
+/// The same for shapes that have no loop, where flash is short.
+constexpr unsigned MaxShortBytes = 12;
+/// The longest linear operation with no loop at -O2: 521 bits.
+constexpr unsigned MaxUnrolledLinearBytes = 66;
+/// The longest Montgomery product in one piece. Longer ones keep nothing in
+/// registers from the product to the reduction, so two callees do as well.
+constexpr unsigned MaxFusedBytes = 28;
+/// Below this length of a callee, the sums between calls cost more than a level
+/// of Karatsuba saves.
+constexpr unsigned MinCalleeBytes = 8;
+
+/// -Os takes a plain loop up to this length, where Karatsuba gains little...
+constexpr unsigned MaxPlainLoopBytes = 64;
+/// ...and above it this much flash, which is enough for a level or two of it.
+constexpr unsigned SizeGoalFlash = 1800;
+/// -Os unrolls a short product if it then takes no more flash than a word loop.
+constexpr unsigned ShortFlash = 300;
+
+/// One kernel may take half of a device's flash, or a quarter if the device has
+/// no more than this. All together may take three quarters.
+constexpr unsigned SmallDeviceFlash = 8192;
+/// The flash that common callees must save to be worth the cycles of the calls.
+constexpr unsigned WorthSharing = 512;
+
+/// The price of a byte of flash among scalar kernels. A cycle costs as much at
+/// -O2, 1 at -Os and nothing at -Oz.
+constexpr unsigned BytePrice = 64;
+/// How often code is guessed to run in no loop, in one, and in several.
+constexpr unsigned RunsByLoopDepth[] = {1, 8, 16};
+/// That is only a guess, so copies of kernels may add no more than this to a
+/// function...
+constexpr unsigned MaxCopiedBytes = 512;
+/// ...unless they are this short, and so pay even outside loops.
+constexpr unsigned ShortKernelBytes = 14;
+/// libgcc's division loops are shorter than a kernel, except the narrow ones.
+constexpr unsigned MaxDivisionBitsForSize = 16, MaxDivisionBitsForSmallest = 8;
+
+/// The run-time lengths of one loop nest that may each have a kernel.
+constexpr unsigned MaxOwnKernels = 3;
+/// The length to bet on when nothing shows it: that of the common curves.
+constexpr unsigned LikeliestBytes = 32;
+
+} // namespace karat::tuning
+
+#endif // KARAT_SUPPORT_TUNING_H

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Verify/ResultRules.h"
+
+using namespace llvm;
+using namespace karat;
+
+Error karat::proveResult(const Truncated &, const Evidence &E,
+                         const Returned &Found) {
+  return E.Known.proveResult(Found.Outputs, Found.Total, E.Spec.Shift,
+                             Found.Remainder);
+}
+
+Expected<std::vector<NodeId>> karat::assumeResult(const Truncated &,
+                                                  const Evidence &E) {
+  return E.Known.assumeResult(E.Spec, E.Input);
+}
+
+Error karat::proveResult(const WithCarry &Kind, const Evidence &E,
+                         const Returned &Found) {
+  if (!Kind.Borrows)
+    return E.Known.proveResult(Found.Outputs, Found.Total, 0, {});
+  // The result alone, with zeros above it, is the sum plus what is owed.
+  Polynomial Owed = E.Known.value(Found.Outputs.take_back(Kind.High.bytes()))
+                        .scaled(static_cast<int>(E.Spec.Result.Bits));
+  std::vector<NodeId> Result = Found.Outputs.drop_back(Kind.High.bytes());
+  Result.resize(Found.Outputs.size());
+  return E.Known.proveResult(Result, Found.Total + Owed, 0, {});
+}
+
+Expected<std::vector<NodeId>> karat::assumeResult(const WithCarry &,
+                                                  const Evidence &) {
+  return createStringError("a callee with a second result is not modelled");
+}
+
+/// Byte by byte, since no carry passes between the bytes of a swap.
+Error karat::proveResult(const Swap &, const Evidence &E,
+                         const Returned &Found) {
+  std::vector<NodeId> Before = E.Input(E.Spec.Result);
+  append_range(Before, E.Input(Swap::other(E.Spec)));
+  Polynomial Bit = E.Known.value(E.Input(Swap::bit(E.Spec)));
+  for (auto [Byte, Id] : enumerate(Found.Outputs)) {
+    Polynomial Own = E.Nodes.value(Before[Byte]),
+               Other = E.Nodes.value(
+                   Before[(Byte + Before.size() / 2) % Before.size()]);
+    if (Error Failure =
+            E.Known.proveResult(Id, Own + Bit * (Other - Own), 0, {}))
+      return Failure;
+  }
+  return Error::success();
+}
+
+Expected<std::vector<NodeId>> karat::assumeResult(const Swap &,
+                                                  const Evidence &) {
+  return createStringError("a callee with a second result is not modelled");
+}
