@@ -14,7 +14,8 @@ using namespace llvm;
 
 /// These outlive the inner kernel. Done is the length that it has dealt with.
 constexpr unsigned Length = 8, Second = 10, First = 12, Result = 14, Done = 16;
-/// A row's own. It keeps each carry above the byte that came with it.
+/// The registers of a row. Each carry lies just above the byte that came with
+/// it.
 constexpr unsigned OfA = 18, OfB = 19, Byte = 20, Carry = 21, ZeroReg = 22,
                    SecondCarry = 23, Count = 24;
 

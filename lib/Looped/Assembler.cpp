@@ -17,6 +17,7 @@ Assembler::Assembler(const Contract &Spec, std::string Algorithm) {
 }
 
 void Assembler::emit(Instr I) {
+  assert((I.Op != Opcode::Pop || Depth) && "pops more than was pushed");
   K.Code.push_back(I);
   Cycles += Weight * cycles(I, K.Spec.Target);
   Depth += (I.Op == Opcode::Push) - (I.Op == Opcode::Pop);
@@ -42,11 +43,13 @@ void Assembler::clear(unsigned First, unsigned Count) {
 }
 
 void Assembler::copyPair(unsigned To, unsigned From) {
+  assert(To % 2 == 0 && From % 2 == 0 && "movw takes even pairs");
   if (To != From)
     op(Opcode::Movw, To, From);
 }
 
 void Assembler::setPair(unsigned Pair, unsigned Value) {
+  assert(Pair >= 16 && "ldi takes an upper register");
   imm(Opcode::Ldi, Pair, int(Value & 0xff));
   imm(Opcode::Ldi, Pair + 1, int(Value >> 8));
 }

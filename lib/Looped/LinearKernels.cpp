@@ -19,7 +19,8 @@ using Regs = SmallVector<unsigned, 8>;
 
 constexpr unsigned ResultPointer = RegZ, FirstPointer = RegX,
                    SecondPointer = RegY;
-/// The products of one byte that a step adds up at the least cost for each.
+/// A one-byte factor multiplies this many bytes in a step, which takes the
+/// fewest cycles for each.
 constexpr unsigned RowBytes = 3;
 
 static Regs regsOf(const Operand &O) {
@@ -39,11 +40,13 @@ public:
   explicit FreeRegisters(RegMask Free) : Free(Free) {}
 
   unsigned takePair() {
+    assert(wholePairs() && "no free pair");
     unsigned Reg = Log2_32(wholePairs());
     Free &= ~regMask(Reg, 2);
     return Reg;
   }
   unsigned take() {
+    assert(Free && "no free register");
     RegMask Among = Free & CallClobbered ? Free & CallClobbered : Free;
     if (RegMask Lone = Among & ~(3 * wholePairs()))
       Among = Lone;

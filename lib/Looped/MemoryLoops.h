@@ -10,7 +10,8 @@
 
 namespace karat {
 
-/// The pair in which a pass finds a run-time length, which is at least one.
+/// The pair in which such a loop finds a run-time length, which is at least
+/// one.
 constexpr unsigned LoopLength = 10;
 
 /// The bytes at Z become those at First, with Op those at Second. The carry
@@ -28,7 +29,7 @@ struct MemoryLoop {
 void emitMemoryLoop(Assembler &A, std::optional<unsigned> Bytes,
                     unsigned Stride, MemoryLoop How);
 
-/// From X.
+/// Copies from X to Z.
 inline void copyBytes(Assembler &A, std::optional<unsigned> Bytes,
                       unsigned Stride) {
   emitMemoryLoop(A, Bytes, Stride, {Opcode::Nop, RegX});

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The strategies that trade cycles for flash. All follow the C ABI, take one
-// path for all operands of a length, and so meet either timing rule.
+// Products that loop or call, and so trade cycles for flash. All follow the C
+// ABI, take one path for all operands of a length, and so meet either timing
+// rule.
 
 #ifndef KARAT_LOOPED_PRODUCTS_H
 #define KARAT_LOOPED_PRODUCTS_H

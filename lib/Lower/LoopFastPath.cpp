@@ -304,6 +304,8 @@ SmallVector<Value *> FastPathEmitter::emit(Value *Length) {
 
 Value *FastPath::emitSize(IRBuilderBase &B, unsigned Bytes,
                           Value *Length) const {
+  assert((!takesLength() || Bytes % model().Lengths[0] == 0) &&
+         "does not scale");
   if (!takesLength())
     return B.getInt16(Bytes);
   unsigned Scale = Bytes / model().Lengths[0];

@@ -42,7 +42,8 @@ Error limbs::planProduct(FastPath &S, const Function &F, KernelPool &Pool) {
   // On four-byte limbs the byte loop is no faster, so it has to be smaller.
   if (Pool.aimOf(F) == Goal::Smallest && A.Parts.front().Bits >= 32 &&
       (S.takesLength() || !S.model().Aliasing.MustBeApart.empty()))
-    return createStringError("the loop would stay, and is as fast as a kernel");
+    return createStringError("at -Oz a kernel would only add flash, since the "
+                             "loop must stay for other lengths or for overlap");
 
   auto Rank = [](const LimbNumber &N) {
     return passingOrder(N.bytes(), N.Home ? N.Home->At.Base : nullptr);
@@ -72,7 +73,8 @@ Error limbs::planProduct(FastPath &S, const Function &F, KernelPool &Pool) {
     S.fuseAddends();
   // The scalar kernels do well on limbs of two to four bytes.
   if (!S.Direct && Long > ScalarBytes && Short >= 2 && Short <= 4)
-    return createStringError("copying the row would cost what a kernel saves");
+    return createStringError(
+        "its result would go through a copy, which costs what a kernel saves");
   if (Fused)
     return Error::success();
   if (!MayUnroll && Short != Long) {

@@ -253,11 +253,13 @@ Value *karat::emitRegisterCall(IRBuilderBase &B, KernelPool &Pool,
                                const ProvedKernel &K, Linkage How,
                                const KernelInputs &Inputs) {
   const Operand &Result = K.Spec.Result;
+  assert(!(K.Clobbers & regMask(RegY, 2)) && "Y may be the frame pointer");
   Statement S;
   for (unsigned At = 0; At < Result.bytes(); At += 2)
     S.Outputs.push_back({Result.Reg + At, std::min(2U, Result.bytes())});
   size_t ResultPieces = S.Outputs.size();
   for (auto [Reg, V] : Inputs.Values) {
+    assert(Reg % 2 == 0 && "the back end knows only even pairs");
     // Tied operands must have one type.
     if (How == Linkage::Float && Reg == Result.Reg && Result.Bits == 16)
       V = B.CreateZExt(V, B.getInt16Ty());

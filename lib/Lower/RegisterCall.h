@@ -35,7 +35,8 @@ struct KernelInputs {
   llvm::Value *Table = nullptr;
 };
 
-/// The nearest to \p Wanted that the instructions of \p K allow.
+/// \p Wanted, or the next less direct linkage that the instructions of \p K
+/// allow.
 Linkage feasibleLinkage(const Kernel &K, Linkage Wanted);
 
 /// Returns the result: an i8, or else whole pairs, of which the last byte may

@@ -11,7 +11,7 @@
 
 namespace karat {
 
-/// One kernel's share: a product, perhaps added to the running sum.
+/// What one kernel computes: a product, perhaps added to the running sum.
 struct KernelStep {
   /// The running sum is the first term if Accumulates. The product is next.
   Contract Spec;
@@ -37,15 +37,15 @@ struct ScalarOption {
   bool Whole = false;
   /// An estimate of the instructions around the kernels.
   unsigned Glue = 0;
-  /// The same for all options of one kind.
+  /// Options with the same style tend to use the same kernels.
   unsigned Style = 0;
 };
 
-/// How hard the factors of a block are to reach.
+/// How many factors a block keeps alive, and so what reloading one costs.
 struct Crowding {
   /// The bytes of those that it keeps alive at once.
   unsigned Bytes = 0;
-  /// Y follows the accesses through the frame (see FrameWindow.h).
+  /// Y follows the accesses through the frame (see CodeGen/FrameWindow.cpp).
   bool Slides = false;
 };
 

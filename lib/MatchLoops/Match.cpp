@@ -12,7 +12,8 @@ using namespace karat;
 using namespace karat::limbs;
 using namespace llvm;
 
-/// Beyond these, what is left of a region is no longer small.
+/// The most that a fast path repeats beside its kernel: operations, runs of
+/// stores, and limbs that it gathers from variables.
 constexpr unsigned MaxOtherWords = 32, MaxOutputs = 16, MaxLooseLimbs = 32;
 
 unsigned LimbNumber::bytes() const {
@@ -263,7 +264,7 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
     Content C = T.Values.lookup(I);
     if (!C || !I->getType()->isIntOrPtrTy())
       return createStringError(
-          "a value that is used after it is not understood");
+          "the analysis cannot follow a value that is used after it");
     M.LiveOuts.emplace_back(I, C);
     if (C.Word != NoWord)
       Sinks.push_back(C.Word);
@@ -296,7 +297,8 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
   }
   joinCopies(M.Outputs, M.Windows);
   if (M.Outputs.size() > MaxOutputs)
-    return createStringError("it computes " + M.str() +
-                             ", but stores too much else");
+    return createStringError(
+        "it computes " + M.str() +
+        ", but makes too many other stores to repeat beside a kernel");
   return M;
 }

@@ -123,7 +123,8 @@ Expected<SmallVector<Limbs, 2>> Products::findOperands(const WordGraph &G,
     }
   }
   if (IsRight.size() != Used.size())
-    return createStringError("its limbs do not form two factors");
+    return createStringError(
+        "its limb products do not all belong to one pair of numbers");
 
   SmallVector<Limbs, 2> Sides(Square ? 1 : 2);
   for (const auto &[Input, S] : Used)

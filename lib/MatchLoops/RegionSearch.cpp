@@ -24,7 +24,8 @@ constexpr int64_t MaxWork = 3'000'000, MaxWorkPerTrace = 450'000,
 /// The sizes of operands, in bytes, to try when the callers do not tell.
 constexpr unsigned LikelyBytes[] = {32, 16, 24, 20, 28,  21,
                                     12, 48, 64, 66, 128, 256};
-/// The length that shows what a length counts, and whether to go on.
+/// The first length to try. It shows how many bytes a unit of length stands
+/// for.
 constexpr uint64_t ProbeLength = 8;
 
 namespace {
@@ -147,7 +148,8 @@ SmallVector<Instruction *> Search::findStarts() const {
 }
 
 std::vector<Instruction *> Search::findLive(const Trace &T, const Stop &End) {
-  // Once round the enclosing loop, every value is computed afresh.
+  // The next round of an enclosing loop computes every value afresh, so uses
+  // there do not count.
   BasicBlock *Last = End.Before->getParent();
   SmallSetVector<const BasicBlock *, 32> After;
   auto Follow = [&](const BasicBlock *Block) {
@@ -190,7 +192,9 @@ std::optional<Match> Search::guess(Trace &T, Instruction *Start) {
       continue;
     }
     std::optional<Match> Best;
-    // From the end, for the sake of the reason; among equals the first wins.
+    // The last stop gives the most telling reason for a refusal, so it goes
+    // first.
+    // Among equal guesses the earliest stop wins.
     for (const Stop &End : reverse(Group)) {
       if (&End != &Group.back() &&
           size_t(&End - Group.begin()) >= MaxStopsTried)
@@ -308,7 +312,9 @@ Expected<Region> Search::run() {
         return V->getType()->getIntegerBitWidth() < 8 ||
                (Phi && Loops.isLoopHeader(Phi->getParent()));
       }))
-    return createStringError("its length is not understood");
+    return createStringError(
+        "its number of rounds does not follow from three or fewer integers "
+        "that are fixed before it starts");
 
   PassedLengths Passed = findPassedLengths(R.Lengths);
   R.OnlyPassed = Passed.Complete;
@@ -338,7 +344,8 @@ Expected<Region> Search::run() {
       // be taken.
       if (R.Instances.size() > Known &&
           R.Instances.back().What.End.Steps == ProbedSteps)
-        return createStringError("its length is not that of the numbers");
+        return createStringError("it repeats one operation, instead of running "
+                                 "over the limbs of a number");
     }
   }
   for (Instance &I : R.Instances)

@@ -41,7 +41,7 @@ void limbs::separateLoops(Function &F, FunctionAnalysisManager &FAM) {
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 
-/// Whether \p L only drives its helpers, among other work.
+/// Whether \p L calls a function that a trace cannot follow.
 static bool callsOtherCode(const Loop &L) {
   return any_of(L.blocks(), [](const BasicBlock *Block) {
     return any_of(*Block, [](const Instruction &I) {
@@ -108,7 +108,8 @@ std::optional<Candidate> RegionFinder::next() {
 
 Expected<Region> RegionFinder::examine(const Candidate &C) {
   if (Patience <= 0)
-    return createStringError("its function has too many loops like it");
+    return createStringError(
+        "the analysis reached its work limit for this function");
   int64_t Left = Patience;
   Expected<Region> Found = searchRegion(C, F, FAM, Left);
   if (Found)

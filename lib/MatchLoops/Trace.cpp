@@ -43,7 +43,8 @@ Content Tracer::get(Value *V, unsigned Depth) {
   return (*Values)[V] = C;
 }
 
-/// Looks back through what follows from the lengths, and through slices.
+/// A value from before the region. It becomes a new input, unless it follows
+/// from the lengths or is some bytes of another input.
 Content Tracer::outside(Value *V, unsigned Depth) {
   constexpr unsigned MaxDepth = 10;
   Type *Ty = V->getType();
@@ -105,11 +106,12 @@ std::optional<Address> Tracer::address(Value *Pointer, unsigned Bytes) {
   Address At = get(Pointer).Pointer;
   T.TooLong = Bytes > MaxBytesTouched || Memory.size() > MaxBytesTouched;
   if (!At.Base || Dead.contains(At.Base))
-    fail("it uses an address that is not known");
+    fail("an address is not a fixed distance from a pointer that exists before "
+         "it");
   else if (Pointer->getType()->getPointerAddressSpace() != 0)
     fail("it reads flash");
   else if (T.TooLong)
-    fail("it touches too much memory");
+    fail("it touches more memory than the analysis follows");
   else {
     Touched.insert(At.Base);
     return canonical(At.Base) + At.Offset;
@@ -133,7 +135,7 @@ bool Tracer::access(Instruction &I) {
   }
   WordId W = get(I.getOperand(0)).Word;
   if (W == NoWord)
-    return fail("it stores a value that is not known");
+    return fail("it stores a value that the analysis cannot follow");
   Memory.write(*At, Bytes, W);
   return true;
 }
@@ -168,11 +170,14 @@ bool Tracer::lifetime(LifetimeIntrinsic &I) {
   bool Starts = I.getIntrinsicID() == Intrinsic::lifetime_start;
   if (inHelper() || ArmDepth || !isa<AllocaInst>(Slot) ||
       !DT.dominates(Slot, Request.Start))
-    return fail("it has a local array that is not understood");
+    return fail("a local array starts or ends its life at a place that the "
+                "analysis cannot follow");
   bool IsDead = Dead.contains(Slot);
   if (Starts ? Touched.contains(Slot) && !IsDead : IsDead)
-    return fail("it has a local array that is not understood");
-  // What a new life finds there is undefined, so the old contents will do.
+    return fail("a local array starts or ends its life at a place that the "
+                "analysis cannot follow");
+  // An array is undefined when its lifetime starts again, so it may keep its
+  // bytes.
   if (!Dead.erase(Slot) && !Starts)
     Dead.insert(Slot);
   Touched.insert(Slot);
@@ -233,12 +238,14 @@ bool Tracer::execute(Instruction &I) {
   if (!C && isa<GetElementPtrInst>(I)) {
     if (inHelper() || !I.getType()->isPointerTy() ||
         !isAvailableAt(&I, Request.Start, DT))
-      return fail("it uses an address that is not known");
+      return fail("an address is not a fixed distance from a pointer that "
+                  "exists before it");
     C.Pointer.Base = &I;
   }
   if (!C || (C.Word != NoWord && G.bits(C.Word) > MaxWordBits))
-    return fail(Twine("it has an instruction that is not understood: ") +
-                I.getOpcodeName());
+    return fail(
+        Twine("the analysis does not know this use of the instruction ") +
+        I.getOpcodeName());
   if (I.getOpcode() == Request.Idiom.StepOpcode && C.Word + 1 == G.size() &&
       !G[C.Word].IsStep) {
     Expected<bool> IsStep = Request.Idiom.isStep(G, G[C.Word]);

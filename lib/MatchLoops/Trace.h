@@ -82,7 +82,7 @@ struct Trace {
   std::vector<llvm::Instruction *> Defined;
   llvm::DenseMap<const llvm::Value *, Content> Values;
   std::vector<Stop> Stops;
-  /// Why it went no further.
+  /// Why the trace went no further.
   std::string Ending;
   bool ReachedAnchor = false, TooLong = false;
 };

@@ -19,7 +19,7 @@ constexpr const char *OnData = "a branch depends on the data";
 
 bool Tracer::enter(BasicBlock *To, BasicBlock *From) {
   if (!inHelper() && DT.dominates(To, Request.Start->getParent()))
-    return fail("it is part of a larger loop");
+    return fail("it runs on into the next round of the loop around it");
   SmallVector<Content, 8> Incoming;
   for (PHINode &Phi : To->phis())
     Incoming.push_back(get(Phi.getIncomingValueForBlock(From)));
@@ -71,7 +71,7 @@ BasicBlock *Tracer::takeBothArms(BranchInst &Branch, WordId Bit) {
   if (!Join || ArmDepth == MaxDepth)
     return Refuse(OnData);
 
-  // Only the way round a zero can turn out to be the same as a long arm.
+  // A long arm is worth running only if the other one skips it for a zero.
   std::optional<ZeroTest> Test = asZeroTest(G, Bit);
   SaveAndRestore Limit(
       Reserve, Test ? Reserve : std::max(Reserve, Budget - MaxPlainSteps));
@@ -130,7 +130,7 @@ BasicBlock *Tracer::takeBothArms(BranchInst &Branch, WordId Bit) {
 BasicBlock *Tracer::leave(Instruction &Terminator) {
   if (--Budget < Reserve) {
     T.TooLong = Budget < 0;
-    fail(T.TooLong ? "it runs for too long" : OnData);
+    fail(T.TooLong ? "it has more rounds than the analysis follows" : OnData);
     return nullptr;
   }
   auto *Branch = dyn_cast<BranchInst>(&Terminator);

@@ -45,6 +45,7 @@ static OperandAccess findLoad(const IRNumber &N, const Instruction &Use,
 }
 
 MemoryAccesses karat::findMemoryAccesses(const Formula &F, AAResults &AA) {
+  assert(F.Products.size() == 1 && F.Addends.empty() && "not a lone product");
   MemoryAccesses Found;
   Found.Store = findStore(F);
   const Instruction &Use = Found.Store ? *Found.Store : *F.Root;

@@ -15,6 +15,7 @@ static unsigned cost(const Reciprocal &R, unsigned Bits) {
 }
 
 Reciprocal Reciprocal::find(const APInt &Divisor, unsigned Bits, bool Signed) {
+  assert(!Divisor.isZero() && !Divisor.isPowerOf2() && "needs no reciprocal");
   // With Factor = (2^Shift + Excess) / d, the product overshoots x / d by
   // x * Excess / (d * 2^Shift). That is harmless below 1 / d, which it always
   // is from this shift on:

@@ -78,6 +78,7 @@ std::vector<unsigned> karat::choose(ArrayRef<Choices> Sites,
   std::vector<unsigned> GroupOf;
   unsigned LastStyle = 0;
   for (const Choices &Site : Sites) {
+    assert(!Site.empty() && "a site with nothing to choose");
     std::vector<SmallVector<unsigned, 2>> Needs;
     for (const Choice &Option : Site) {
       Needs.push_back(Option.Routines);

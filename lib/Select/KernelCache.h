@@ -24,7 +24,8 @@ struct Method {
   unsigned Stride = 8;
   /// The base is the loop for every length, which all sizes can share.
   bool Shared = false;
-  /// The length that the levels halve, if not the least that they can.
+  /// The length that the operands are padded to, for the levels to halve; 0 for
+  /// the least that they can.
   unsigned Padded = 0;
   /// The top byte is left to rows, so that the rest needs no padding.
   bool Peeled = false;

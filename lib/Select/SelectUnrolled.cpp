@@ -12,7 +12,8 @@
 using namespace karat;
 using namespace llvm;
 
-/// Straight-line code with more byte products than this fits no device's use.
+/// Straight-line code with more byte products takes too much flash to be of
+/// use.
 constexpr unsigned MaxByteProducts = 66 * 66;
 
 static bool isCheaper(const Cost &A, const Cost &B) {

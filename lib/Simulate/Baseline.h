@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A record of one run of a program, to hold later builds of it against.
-// docs/regression-tests.md describes its JSON form.
+// docs/measuring.md describes its JSON form.
 
 #ifndef KARAT_SIMULATE_BASELINE_H
 #define KARAT_SIMULATE_BASELINE_H

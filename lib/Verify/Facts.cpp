@@ -221,6 +221,7 @@ std::vector<NodeId> Facts::assumeResult(const Contract &Spec,
 
 std::vector<NodeId> Facts::assumeNumber(const Polynomial &Value, unsigned Size,
                                         const Dyadic &Max) {
+  assert(Size && !Max.isNegative() && "no such number");
   // The upper bytes are atoms, and the lowest is what they leave of the value.
   std::vector<NodeId> Result(Size);
   Polynomial Lowest = Value;

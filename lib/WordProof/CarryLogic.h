@@ -11,7 +11,8 @@
 namespace karat::limbs {
 
 /// \p X and \p Y, which are single bits. Knows that a carry goes on through a
-/// limb of all ones.
+/// limb of all ones: `and %carry, (icmp eq %x, -1)` is the carry out of `%x +
+/// %carry`.
 WordId conjoin(WordGraph &G, WordId X, WordId Y);
 
 /// A selection. Knows `&&`, `||` and an increment under two conditions.

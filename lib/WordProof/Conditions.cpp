@@ -36,7 +36,8 @@ private:
 
 } // namespace
 
-/// Parts of an old word are not: they keep their bounds, and what they share.
+/// Whether \p W becomes a fresh input. Masks and shifts of an old word do not,
+/// so that they keep their bounds and their common source.
 bool Excerpt::isOpaque(WordId W) const {
   const Word &N = From[W];
   if (N.What == Op::Constant || N.What == Op::Input)

@@ -11,7 +11,7 @@
 
 namespace karat::limbs {
 
-/// An integer.
+/// An integer, as a polynomial and the range of its values.
 struct Form {
   std::shared_ptr<const Polynomial> Terms;
   Range Bounds;

@@ -58,7 +58,8 @@ std::optional<Range> Quotients::bound(const Polynomial &P) const {
   return boundOver(P, std::move(Ranges));
 }
 
-/// \p Known, if not null, is the quotient; it is remembered if it is news.
+/// \p Known, if not null, is the quotient; it is remembered if it was not
+/// known.
 Polynomial Quotients::divide(const Polynomial &P, int Bits,
                              const Polynomial *Known) {
   if (Bits == 0)

@@ -125,7 +125,8 @@ bool WordForms::tighten(Form &Sum, ArrayRef<WordId> Addends) {
   return true;
 }
 
-/// x + y < y tells the carry of the sum only to one who knows that x fits.
+/// x + y < y is the carry of the sum only if x fits the word. Records which
+/// parts of \p W are known to.
 void WordForms::noteAddends(WordId W, int Bits, unsigned Depth) {
   if (W == NoWord || !Congruent[W] || Graph[W].On == Word::Nothing)
     return;

@@ -90,6 +90,7 @@ WordId WordGraph::make(Op What, unsigned Bits, WordId A, WordId B, WordId C) {
 }
 
 WordId WordGraph::binary(Op What, WordId A, WordId B) {
+  assert(bits(A) == bits(B) && "operands of different widths");
   if (What == Op::Less)
     return make(What, 1, A, B);
   if (What != Op::Sub && constantOf(A))
@@ -105,6 +106,7 @@ WordId WordGraph::binary(Op What, WordId A, WordId B) {
 }
 
 WordId WordGraph::shift(Op What, WordId A, unsigned By) {
+  assert(By < bits(A) && "shifts out every bit");
   return By ? make(What, bits(A), A, constant(bits(A), By)) : A;
 }
 

@@ -49,7 +49,7 @@ void within_a_loop(u32 *restrict r, const u32 *a, const u32 *b, int count) {
 
 // The outer loop runs once for the first length that is tried.
 // CHECK-LABEL: 'repeated'
-// CHECK-NEXT: refused: its length is not that of the numbers
+// CHECK-NEXT: refused: it repeats one operation, instead of running over the limbs of a number
 // CHECK-NEXT: loop: proved
 // CHECK-NEXT: u256 = u128 * u128;
 void repeated(u8 *r, const u8 *a, const u8 *b, u8 n) {
@@ -75,7 +75,7 @@ void rare_fault(u8 *r, const u8 *a, const u8 *b) {
 }
 
 // CHECK-LABEL: 'lost_bit'
-// CHECK-NEXT: refused: it multiplies u128 by u128, but only {{[0-9]+}} bytes
+// CHECK-NEXT: refused: it looks like u128 * u128, but only {{[0-9]+}} bytes
 void lost_bit(u8 *r, const u8 *a, const u8 *b) { ROWS(16, , sum &= 0x7fff) }
 
 // CHECK-LABEL: 'skips_zeros'
@@ -111,7 +111,7 @@ void is_volatile(u8 *r, const volatile u8 *a, const u8 *b) { ROWS(16, , ) }
 void in_flash(u8 *r, const __flash u8 *a, const u8 *b) { ROWS(16, , ) }
 
 // CHECK-LABEL: 'too_long'
-// CHECK-NEXT: refused: it runs for too long
+// CHECK-NEXT: refused: it has more rounds than the analysis follows
 void too_long(u8 *r, const u8 *a, const u8 *b) { ROWS(400, , ) }
 
 // A glance is enough for this one.

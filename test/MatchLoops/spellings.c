@@ -8,7 +8,7 @@
 // RUN: %same-as-host %s -DBITS=32 -Os %{whole}
 // RUN: %karat-cc -DBITS=32 -Oz -Rpass-missed=karat -c %s -o %t.o 2>&1 | \
 // RUN:   FileCheck --check-prefix=SMALLEST %s
-// SMALLEST: but the loop would stay, and is as fast as a kernel
+// SMALLEST: but at -Oz a kernel would only add flash, since the loop must stay for other lengths or for overlap
 
 #include "harness.h"
 #include <string.h>
