@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Calls of the functions in karat.h.
 
-#include "Lower/HeaderCalls.h"
 #include "Lower/HeaderArguments.h"
 #include "Lower/MemoryCall.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
+#include "Lower/Sites.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -143,20 +145,23 @@ void karat::printHeaderCalls(raw_ostream &OS, Function &F) {
         OS << "  call of karat_" << H.Name << '\n';
 }
 
-void karat::requestHeaderKernels(Module &M, KernelPool &Pool) {
-  for (const Operation &H : operations())
-    if (Function *Fallback = findFallback(M, H))
-      for (Function *Callee : {Fallback, M.getFunction(protectedName(H))})
-        for (CallBase *Call : callsOf(Callee))
-          if (std::optional<Arrangement> A = arrange(*Call, H, Pool))
-            Pool.request(A->Spec, *Call->getFunction());
-}
+namespace {
 
-static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
+struct HeaderSite {
+  /// Null if the call has turned out to be unreachable.
+  WeakVH Call;
+  const Operation *Op;
+  std::optional<Arrangement> How;
+};
+
+} // namespace
+
+static Error lowerCall(CallBase &Call, const Operation &H,
+                       const std::optional<Arrangement> &A, KernelPool &Pool) {
   Function &Caller = *Call.getFunction();
   if (Error E = Pool.deviceOf(Caller).takeError())
     return E;
-  if (std::optional<Arrangement> A = arrange(Call, H, Pool)) {
+  if (A) {
     Expected<const ProvedKernel &> K = Pool.get(A->Spec, Caller);
     if (!K)
       return K.takeError();
@@ -184,7 +189,8 @@ static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
   return Error::success();
 }
 
-void karat::lowerHeaderCalls(Module &M, KernelPool &Pool) {
+static void lowerHeaderCalls(Module &M, ArrayRef<HeaderSite> Sites,
+                             KernelPool &Pool) {
   SmallVector<Function *> Fallbacks;
   for (const Operation &H : operations()) {
     Function *Fallback = findFallback(M, H);
@@ -196,10 +202,11 @@ void karat::lowerHeaderCalls(Module &M, KernelPool &Pool) {
       Opaque->eraseFromParent();
       removeFromUsedLists(M, [&](Constant *C) { return C == Fallback; });
     }
-    for (CallBase *Call : callsOf(Fallback))
-      if (Error E = lowerCall(*Call, H, Pool))
-        remarkMissed(*Call, ("karat_" + H.Name).str(), toString(std::move(E)));
   }
+  for (const auto &[Handle, H, How] : Sites)
+    if (auto *Call = cast_or_null<CallBase>(static_cast<Value *>(Handle)))
+      if (Error E = lowerCall(*Call, *H, How, Pool))
+        remarkMissed(*Call, ("karat_" + H->Name).str(), toString(std::move(E)));
 
   // Nothing else removes unused functions at -O0. Fallbacks share a helper.
   SmallSetVector<Function *, 4> Work(Fallbacks.begin(), Fallbacks.end());
@@ -215,4 +222,19 @@ void karat::lowerHeaderCalls(Module &M, KernelPool &Pool) {
           Work.insert(Call->getCalledFunction());
     F->eraseFromParent();
   }
+}
+
+unique_function<void()> karat::collectHeaderCalls(Module &M,
+                                                  FunctionAnalysisManager &,
+                                                  KernelPool &Pool) {
+  std::vector<HeaderSite> Sites;
+  for (const Operation &H : operations())
+    if (Function *Fallback = findFallback(M, H))
+      for (Function *Callee : {Fallback, M.getFunction(protectedName(H))})
+        for (CallBase *Call : callsOf(Callee)) {
+          Sites.push_back({Call, &H, arrange(*Call, H, Pool)});
+          if (Sites.back().How)
+            Pool.request(Sites.back().How->Spec, *Call->getFunction());
+        }
+  return [&, Sites = std::move(Sites)] { lowerHeaderCalls(M, Sites, Pool); };
 }

@@ -13,21 +13,10 @@ using namespace karat;
 using namespace llvm;
 using Kind = LinearOp::Kind;
 
-/// The answer is kept on the call: lowering the products in the argument hides
-/// what was known about it.
-static unsigned activeBits(CallBase &Call, unsigned Index) {
-  Value *Argument = Call.getArgOperand(Index);
-  unsigned Width = Argument->getType()->getIntegerBitWidth();
-  KnownBits Known = computeKnownBits(Argument, Call.getDataLayout());
-  ConstantRange Range = ConstantRange::fromKnownBits(Known, /*IsSigned=*/false);
-  if (Attribute Kept = Call.getParamAttr(Index, Attribute::Range);
-      Kept.isValid())
-    Range = Range.intersectWith(Kept.getRange());
-  unsigned Bits = Range.getActiveBits();
-  if (Bits < Width && !Range.isEmptySet())
-    Call.addParamAttr(
-        Index, Attribute::get(Call.getContext(), Attribute::Range, Range));
-  return std::min(Bits, 32U);
+static unsigned activeBits(const CallBase &Call, unsigned Index) {
+  return std::min(
+      32U, computeKnownBits(Call.getArgOperand(Index), Call.getDataLayout())
+               .countMaxActiveBits());
 }
 
 Contract karat::specialize(LinearOp L, CallBase &Call, KernelPool &Pool,

@@ -206,6 +206,7 @@ void KernelPool::request(Contract Spec, const Function &Caller) {
 
 Expected<const ProvedKernel &> KernelPool::get(Contract Spec,
                                                const Function &Caller) {
+  assert(Pending.empty() && "sites are still being collected");
   Expected<Outcome &> Made = enqueue(std::move(Spec), Caller);
   if (!Made)
     return Made.takeError();

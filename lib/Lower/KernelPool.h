@@ -28,6 +28,9 @@ public:
 
   /// The device of \p F, or the reason why it gets no kernels.
   llvm::Expected<Device> deviceOf(const llvm::Function &F);
+  bool serves(const llvm::Function &F) {
+    return !llvm::errorToBool(deviceOf(F).takeError());
+  }
   const PassOptions &options() const { return Options; }
   Goal aimOf(const llvm::Function &F) const;
   bool maySlideFrame(const llvm::Function &F) const {
@@ -52,6 +55,7 @@ public:
 
   /// The kernel for \p Spec that suits \p Caller, which sets its core and
   /// timing. A kernel whose proof fails is an error, and gets a warning too.
+  /// One that was not requested is chosen now, from the flash that is left.
   llvm::Expected<const ProvedKernel &> get(Contract Spec,
                                            const llvm::Function &Caller);
 

@@ -4,11 +4,10 @@
 // lengths. Tests of the lengths and the pointers choose it. The old code stays
 // for the other cases, and goes if there are none.
 
-#include "Lower/LoopLowering.h"
-#include "Lower/HeaderCalls.h"
 #include "Lower/LoopFastPath.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
+#include "Lower/Sites.h"
 #include "MatchLoops/LoopIdiom.h"
 #include "Support/Tuning.h"
 
@@ -394,9 +393,8 @@ void FunctionLowering::lower() {
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 
-void karat::lowerLimbProducts(Module &M, FunctionAnalysisManager &FAM,
-                              KernelPool &Pool,
-                              function_ref<void()> RequestOthers) {
+unique_function<void()>
+karat::collectLoops(Module &M, FunctionAnalysisManager &FAM, KernelPool &Pool) {
   // Helpers come last: their callers cannot be traced through kernels.
   std::vector<Prefilter> Filters = Prefilter::all();
   auto CallsHelper = [&](const Instruction &I) {
@@ -406,17 +404,15 @@ void karat::lowerLimbProducts(Module &M, FunctionAnalysisManager &FAM,
   };
   std::deque<FunctionLowering> Callers, Others;
   for (Function &F : M)
-    if (mayHaveRegions(F, Filters) && !isHeaderFallback(F) &&
-        !errorToBool(Pool.deviceOf(F).takeError())) {
+    if (mayHaveRegions(F, Filters) && !isHeaderFallback(F) && Pool.serves(F)) {
       separateLoops(F, FAM);
       (any_of(instructions(F), CallsHelper) ? Callers : Others)
           .emplace_back(F, FAM, Filters, Pool)
           .analyse();
     }
-  if (Callers.empty() && Others.empty())
-    return;
-  // The first kernel that is asked for settles all that were requested.
-  RequestOthers();
-  for (FunctionLowering &Each : concat<FunctionLowering>(Callers, Others))
-    Each.lower();
+  return [Filters = std::move(Filters), Callers = std::move(Callers),
+          Others = std::move(Others)]() mutable {
+    for (FunctionLowering &Each : concat<FunctionLowering>(Callers, Others))
+      Each.lower();
+  };
 }

@@ -2,8 +2,8 @@
 //
 // `opt -passes='print<karat>'`, and `print<karat-loops>` for the loops alone.
 
-#include "Lower/HeaderCalls.h"
 #include "Lower/Rewrites.h"
+#include "Lower/Sites.h"
 #include "MatchLoops/Regions.h"
 #include "MatchScalar/Recognizer.h"
 

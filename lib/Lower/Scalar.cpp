@@ -4,7 +4,6 @@
 // is worth a number of cycles that depends on the size setting; lets the
 // chooser pick; then emits the picks.
 
-#include "Lower/Scalar.h"
 #include "CodeGen/Marks.h"
 #include "CodeGen/Quirks.h"
 #include "Lower/FactorTable.h"
@@ -12,6 +11,7 @@
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
 #include "Lower/ScalarOptions.h"
+#include "Lower/Sites.h"
 #include "Lower/Values.h"
 #include "MatchScalar/Prepare.h"
 #include "Select/Chooser.h"
@@ -58,7 +58,7 @@ class ScalarLowering {
 public:
   explicit ScalarLowering(KernelPool &Pool) : Pool(Pool) {}
   void add(const ScalarSite &Site, Crowding Crowd);
-  void finish(SmallVectorImpl<WeakTrackingVH> &Dead);
+  void finish(DeadValues &Dead);
 
 private:
   unsigned routine(const void *Identity, unsigned Bytes, bool IsKernel = false);
@@ -281,7 +281,7 @@ void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
                 How == Linkage::Call ? "shared" : "inline");
 }
 
-void ScalarLowering::finish(SmallVectorImpl<WeakTrackingVH> &Dead) {
+void ScalarLowering::finish(DeadValues &Dead) {
   std::vector<unsigned> Picks = chooseWithin(
       Options, RoutinePrices, RoutineBytes, Pool.flashLeft().value_or(~0U));
   for (auto [Site, Usable, Pick] : zip_equal(Sites, Candidates, Picks)) {
@@ -334,7 +334,7 @@ measureCrowds(ArrayRef<ScalarSite> Sites) {
 }
 
 void karat::lowerScalars(ArrayRef<ScalarSite> Sites, KernelPool &Pool,
-                         SmallVectorImpl<WeakTrackingVH> &Dead) {
+                         DeadValues &Dead) {
   ScalarLowering Lowering(Pool);
   DenseMap<const BasicBlock *, unsigned> Crowds = measureCrowds(Sites);
   for (const ScalarSite &Site : Sites)

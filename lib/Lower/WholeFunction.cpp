@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A function that is nothing but a multiplication becomes its kernel.
 
-#include "Lower/WholeFunction.h"
 #include "AVR/CallingConv.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
+#include "Lower/Sites.h"
 #include "Lower/Values.h"
 
 #include "llvm/IR/Module.h"

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Products too wide for registers: kernels that take pointers.
 
-#include "Lower/Wide.h"
 #include "CodeGen/Quirks.h"
 #include "Lower/MemoryCall.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
+#include "Lower/Sites.h"
 #include "Lower/Values.h"
+#include "MatchScalar/InPlaceAccess.h"
 #include "Operations/Product.h"
 
 using namespace karat;
@@ -97,13 +100,13 @@ static Arrangement arrange(const Formula &F, const MemoryAccesses &Accesses,
   return {X, Y, XAccess, YAccess, P.isSquare(), P.contract(), /*Padded=*/true};
 }
 
-void karat::requestWideKernel(const Formula &F, const MemoryAccesses &Accesses,
-                              KernelPool &Pool) {
-  Pool.request(arrange(F, Accesses, Pool).Spec, *F.Root->getFunction());
+Contract karat::wideContract(const Formula &F, const MemoryAccesses &Accesses,
+                             KernelPool &Pool) {
+  return arrange(F, Accesses, Pool).Spec;
 }
 
 void karat::lowerWide(const Formula &F, const MemoryAccesses &Accesses,
-                      KernelPool &Pool, SmallVectorImpl<WeakTrackingVH> &Dead) {
+                      KernelPool &Pool, DeadValues &Dead) {
   Function &Caller = *F.Root->getFunction();
   StoreInst *Store = Accesses.Store;
   auto [X, Y, XAccess, YAccess, OnePointer, Spec, Padded] =

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Single multiplications, and the sums and shifts around them.
+
+#include "Lower/Remarks.h"
+#include "Lower/Rewrites.h"
+#include "Lower/Sites.h"
+#include "MatchScalar/InPlaceAccess.h"
+#include "MatchScalar/Recognizer.h"
+#include "Support/Tuning.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace karat;
+
+/// How often \p I is guessed to run for each call of its function.
+static unsigned frequency(const Instruction &I, const LoopInfo &Loops) {
+  return tuning::RunsByLoopDepth[std::min(2U,
+                                          Loops.getLoopDepth(I.getParent()))];
+}
+
+static bool mayHaveProducts(const Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
+         !isHeaderFallback(F);
+}
+
+static bool isWorthExpanding(const Instruction &Division, Goal Aim) {
+  return Aim == Goal::Speed ||
+         Division.getType()->getIntegerBitWidth() <=
+             (Aim == Goal::Size ? tuning::MaxDivisionBitsForSize
+                                : tuning::MaxDivisionBitsForSmallest);
+}
+
+static void prepare(const PreparationStep &Step, Function &F,
+                    FunctionAnalysisManager &FAM, KernelPool &Pool) {
+  Step.run(F, FAM, [&](Instruction &I) {
+    if (Step.Kind != Rewrite::Division || isWorthExpanding(I, Pool.aimOf(F)))
+      return mayRewrite(Step.Kind, I, Pool.options());
+    remarkMissed(I, "division by a constant", "libgcc's loop is smaller");
+    return false;
+  });
+}
+
+void karat::prepareProducts(Module &M, FunctionAnalysisManager &FAM,
+                            KernelPool &Pool) {
+  // Indices wait until the loops are rewritten, whose traces need them whole.
+  for (Function &F : M)
+    if (mayHaveProducts(F) && Pool.serves(F))
+      for (const PreparationStep &Step : drop_begin(Preparations))
+        prepare(Step, F, FAM, Pool);
+}
+
+static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
+                          KernelPool &Pool) {
+  // Rewriting waits until everything is analysed, and deleting until everything
+  // is rewritten, because formulas refer to each other's values.
+  std::vector<ScalarSite> Scalars;
+  std::vector<std::pair<Formula, MemoryAccesses>> Wides;
+  DeadValues Dead;
+  for (Function &F : M) {
+    if (!mayHaveProducts(F))
+      continue;
+    Expected<Device> Target = Pool.deviceOf(F);
+    std::string Unfit = Target ? "" : toString(Target.takeError());
+    if (Unfit.empty())
+      prepare(Preparations[0], F, FAM, Pool);
+    Recognized Found = recognizeProducts(F, FAM);
+    for (const Refusal &R : Found.Refusals)
+      remarkMissed(*R.Multiply, "multiplication", R.Reason);
+    for (Formula &Each : Found.Formulas) {
+      if (!Unfit.empty())
+        remarkMissed(*Each.Multiply, Each.str(), Unfit);
+      else if (Each.isScalar())
+        Scalars.push_back(
+            {Each, frequency(*Each.Root, FAM.getResult<LoopAnalysis>(F))});
+      else
+        Wides.emplace_back(
+            Each, findMemoryAccesses(Each, FAM.getResult<AAManager>(F)));
+    }
+    if (Unfit.empty())
+      for (Instruction *I : Found.RelyOnUnusedBits)
+        I->dropPoisonGeneratingAnnotations();
+  }
+
+  erase_if(Scalars, [&](const ScalarSite &S) {
+    return replaceFunctionByKernel(S.What, Pool);
+  });
+  for (const auto &[What, Accesses] : Wides)
+    lowerWide(What, Accesses, Pool, Dead);
+  lowerScalars(Scalars, Pool, Dead);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+}
+
+/// Only wide products request kernels. Scalar ones choose theirs afterwards,
+/// with the flash that is left. Both are found again when they are emitted,
+/// since the rewriting of loops changes the values around them.
+unique_function<void()> karat::collectProducts(Module &M,
+                                               FunctionAnalysisManager &FAM,
+                                               KernelPool &Pool) {
+  auto IsWide = [](const Instruction &I) {
+    return I.getOpcode() == Instruction::Mul &&
+           I.getType()->getScalarSizeInBits() > 64;
+  };
+  for (Function &F : M)
+    if (mayHaveProducts(F) && any_of(instructions(F), IsWide))
+      for (const Formula &Each : recognizeProducts(F, FAM).Formulas)
+        if (!Each.isScalar())
+          Pool.request(
+              wideContract(
+                  Each, findMemoryAccesses(Each, FAM.getResult<AAManager>(F)),
+                  Pool),
+              F);
+  return [&] { lowerProducts(M, FAM, Pool); };
+}
