@@ -219,6 +219,27 @@ std::vector<NodeId> Facts::assumeResult(const Contract &Spec,
   return Result;
 }
 
+std::vector<NodeId> Facts::assumeWithBorrow(Polynomial Total, unsigned Size,
+                                            unsigned Owed) {
+  int Bits = static_cast<int>(8 * Size), OwedBits = static_cast<int>(8 * Owed);
+  Dyadic Max = Dyadic::powerOfTwo(Bits) - 1;
+  // Result - 2^Bits Borrow is congruent to the total, and equal if it can be.
+  Range Bounds = Words.bound(Total);
+  Dyadic MostOwed = (Max - Bounds.Min).scaled(-Bits).floor();
+  if (Max < Bounds.Max || !(MostOwed < Dyadic::powerOfTwo(OwedBits))) {
+    Total -= Nodes.value(Nodes.atom(Kind::Integer)).scaled(Bits + OwedBits);
+    MostOwed = Dyadic::powerOfTwo(OwedBits);
+  }
+  std::vector<NodeId> Borrow;
+  for (int Weight = 0; Weight != OwedBits; Weight += 8)
+    Borrow.push_back(
+        Nodes.atom(Kind::Part, MostOwed.scaled(-Weight).clampToByte()));
+  std::vector<NodeId> Result =
+      assumeNumber(Total + Words.value(Borrow).scaled(Bits), Size, Max);
+  append_range(Result, Borrow);
+  return Result;
+}
+
 std::vector<NodeId> Facts::assumeNumber(const Polynomial &Value, unsigned Size,
                                         const Dyadic &Max) {
   assert(Size && !Max.isNegative() && "no such number");

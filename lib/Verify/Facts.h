@@ -52,6 +52,12 @@ public:
   /// Makes the result of a callee that is proved to meet \p Spec.
   std::vector<NodeId> assumeResult(const Contract &Spec, OperandReader Read);
 
+  /// The same for \p Size bytes, and \p Owed more that hold the negative of
+  /// what
+  /// \p Total has above those.
+  std::vector<NodeId> assumeWithBorrow(Polynomial Total, unsigned Size,
+                                       unsigned Owed);
+
   /// Proves that \p P is a multiple of 2^Bits; errors call it \p Subject.
   llvm::Error proveCongruent(const Polynomial &P, int Bits,
                              llvm::StringRef Subject) {

@@ -132,25 +132,26 @@ static Expected<std::vector<NodeId>> readArgument(const Operand &O, State &S,
   return Number;
 }
 
-static Error checkDisjoint(const Contract &Callee, const State &S) {
-  const Operand &Result = Callee.Result;
-  if (!inMemory(Result))
-    return Error::success();
+/// Refuses an overlap between \p Output and an input that \p Callee does not
+/// allow.
+static Error checkApart(const Contract &Caller, const Contract &Callee,
+                        const Operand &Output, Address To, const State &S) {
   for (const Operand *O : Callee.inputs()) {
     const auto *R = Callee.as<Reduction>();
     bool IsModulus = R && O == &R->Modulus;
-    if (!inMemory(*O) || O->Reg == Result.Reg ||
+    if (!inMemory(*O) || O->Reg == Output.Reg ||
         (Callee.MayOverlap && !IsModulus))
       continue;
-    Address To{}, From{};
-    if (Error E = argumentAddress(Result, S).moveInto(To))
-      return E;
+    Address From{};
     if (Error E = argumentAddress(*O, S).moveInto(From))
       return E;
-    bool Meet = To.Base == From.Base &&
+    // Objects that a caller has in place are apart, or else start together.
+    bool Alias = S.Mem.mayAlias(To.Base, From.Base);
+    bool Meet = (Alias || To.Base == From.Base) &&
                 To.Offset < From.Offset + static_cast<int>(O->bytes()) &&
-                From.Offset < To.Offset + static_cast<int>(Result.bytes());
-    if (Meet || S.Mem.mayAlias(To.Base, From.Base))
+                From.Offset < To.Offset + static_cast<int>(Output.bytes());
+    if ((Alias && Caller.MayOverlap) ||
+        (Meet && !(Callee.InPlace && To.Offset == From.Offset)))
       return createStringError("the callee's result may overlap its operand");
   }
   return Error::success();
@@ -186,8 +187,6 @@ Error Executor::call(const Kernel &Callee, State &S) {
   if (!Proved)
     return Proved.takeError();
   Contract Sub = Callee.Spec.atLength(N);
-  if (Error E = checkDisjoint(Sub, S))
-    return E;
 
   OperandBytes Arguments;
   for (const Operand *O : Sub.inputs())
@@ -195,10 +194,15 @@ Error Executor::call(const Kernel &Callee, State &S) {
                       .moveInto(Arguments.Entries.emplace_back(*O, 0).second))
       return E;
   SmallVector<std::pair<Operand, Address>, 2> Outputs;
-  for (const Operand &O : Sub.outputs())
-    if (Address &To = Outputs.emplace_back(O, Address{}).second; inMemory(O))
-      if (Error E = argumentAddress(O, S).moveInto(To))
-        return E;
+  for (const Operand &O : Sub.outputs()) {
+    Address &To = Outputs.emplace_back(O, Address{}).second;
+    if (!inMemory(O))
+      continue;
+    if (Error E = argumentAddress(O, S).moveInto(To))
+      return E;
+    if (Error E = checkApart(Spec, Sub, O, To, S))
+      return E;
+  }
   Evidence Given{Sub, Arguments, Nodes, Known,
                  Reducing && !OpenBranches ? &*Reducing : nullptr};
   Expected<std::vector<NodeId>> Result = std::visit(

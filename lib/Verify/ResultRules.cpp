@@ -28,9 +28,14 @@ Error karat::proveResult(const WithCarry &Kind, const Evidence &E,
   return E.Known.proveResult(Result, Found.Total + Owed, 0, {});
 }
 
-Expected<std::vector<NodeId>> karat::assumeResult(const WithCarry &,
-                                                  const Evidence &) {
-  return createStringError("a callee with a second result is not modelled");
+Expected<std::vector<NodeId>> karat::assumeResult(const WithCarry &Kind,
+                                                  const Evidence &E) {
+  if (Kind.Borrows)
+    return E.Known.assumeWithBorrow(E.Known.sumOfTerms(E.Spec, E.Input),
+                                    E.Spec.Result.bytes(), Kind.High.bytes());
+  Contract Whole = E.Spec;
+  Whole.Result.Bits += Kind.High.Bits;
+  return E.Known.assumeResult(Whole, E.Input);
 }
 
 /// Byte by byte, since no carry passes between the bytes of a swap.
@@ -51,6 +56,13 @@ Error karat::proveResult(const Swap &, const Evidence &E,
 }
 
 Expected<std::vector<NodeId>> karat::assumeResult(const Swap &,
-                                                  const Evidence &) {
-  return createStringError("a callee with a second result is not modelled");
+                                                  const Evidence &E) {
+  std::vector<NodeId> A = E.Input(E.Spec.Result),
+                      B = E.Input(Swap::other(E.Spec));
+  NodeId Bit = E.Input(Swap::bit(E.Spec)).front();
+  for (auto [X, Y] : zip_equal(A, B))
+    std::tie(X, Y) =
+        std::pair(E.Nodes.select(Bit, Y, X), E.Nodes.select(Bit, X, Y));
+  append_range(A, B);
+  return A;
 }
