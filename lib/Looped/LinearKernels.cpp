@@ -6,6 +6,7 @@
 // round.
 
 #include "Looped/LinearKernels.h"
+#include "AVR/Sequences.h"
 #include "Looped/Assembler.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -113,23 +114,12 @@ private:
 
 } // namespace
 
-/// Copies all at once; zeros stand for what \p From lacks. It keeps the flags.
+/// Copies all at once; zeros stand for what \p From lacks. It keeps the carry.
 void Emitter::moveInto(ArrayRef<unsigned> To, ArrayRef<unsigned> From) {
-  SmallVector<std::pair<unsigned, unsigned>> Moves;
-  for (auto [I, Reg] : enumerate(To))
-    if (I < From.size() && From[I] != Reg)
-      Moves.emplace_back(Reg, From[I]);
-  while (!Moves.empty()) {
-    auto *Next = find_if(Moves, [&](auto Move) {
-      return !is_contained(make_second_range(Moves), Move.first);
-    });
-    if (Next == Moves.end()) {
-      A.op(Opcode::Mov, 0, std::exchange(Moves.front().second, 0));
-      continue;
-    }
-    A.op(Opcode::Mov, Next->first, Next->second);
-    Moves.erase(Next);
-  }
+  SmallVector<std::pair<uint8_t, uint8_t>> Moves;
+  for (auto [Into, Source] : zip(To, From))
+    Moves.emplace_back(Into, Source);
+  A.emit(parallelMove(Moves, /*Free=*/regMask(0)));
   for (size_t I = From.size(); I < To.size(); ++I)
     A.clear(To[I]);
 }

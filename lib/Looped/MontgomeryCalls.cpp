@@ -47,7 +47,7 @@ Kernel karat::productThenReduction(const MontgomeryOp &P,
 Kernel karat::montgomeryOverCalls(const MontgomeryOp &P,
                                   const KernelRef &Product,
                                   const KernelRef &Quotient) {
-  constexpr unsigned Carry = 10, Borrow = 11, Number = 12, Top = 23, Mask = 19;
+  constexpr unsigned Carry = 10, Borrow = 11, Number = 12, Top = 23;
   unsigned N = P.nominalLength(), Whole = lengthOf(*Quotient),
            Padding = Whole - N, AtNumber = (Padding ? 3 : 2) * Whole;
   int Frame = int(AtNumber + (Product ? Padding + 2 * N : Padding ? Whole : 0));
@@ -105,17 +105,7 @@ Kernel karat::montgomeryOverCalls(const MontgomeryOp &P,
       A.op(Opcode::Add, Top, 0);
     }
     A.pointAtFrame(RegX, Whole);
-    A.hint(Subtraction{A.name(Binding::Kind::Registers, Top, 0, 1), RegX,
-                       A.nameFrame(Padding, N)});
-    A.op(Opcode::Add, Top, Top);
-    A.op(Opcode::Sbc, Mask, Mask);
-    if (Lazy)
-      A.op(Opcode::Com, Mask);
-    A.copyPair(RegY, KeptModulus);
-    A.copyPair(RegZ, KeptResult);
-    A.op(Opcode::Clc);
-    emitMemoryLoop(A, N, CallStride,
-                   {Lazy ? Opcode::Sbc : Opcode::Adc, RegX, RegY, Mask});
+    correctByModulus(A, P, Top, RegX, CallStride, A.nameFrame(Padding, N));
     A.moveStack(-Frame);
   });
 }

@@ -20,6 +20,13 @@ void keepMontgomeryArguments(Assembler &A, const MontgomeryOp &P);
 void subtractModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
                      unsigned Stride);
 
+/// The last loop of that. \p Source points to U - M, or if \p P is lazy to U -
+/// R, with the sign in \p Top. The hint needs \p Quotient if no cancellation
+/// shows it.
+void correctByModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
+                      unsigned Source, unsigned Stride,
+                      const NamedNumber &Quotient = {});
+
 } // namespace karat
 
 #endif // KARAT_LOOPED_MONTGOMERYPARTS_H

@@ -20,34 +20,38 @@ void karat::keepMontgomeryArguments(Assembler &A, const MontgomeryOp &P) {
     A.copyPair(Length, P.lengthArg());
 }
 
-void karat::subtractModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
-                            unsigned Stride) {
+void karat::correctByModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
+                             unsigned Source, unsigned Stride,
+                             const NamedNumber &Quotient) {
   constexpr unsigned Mask = 19;
   bool Lazy = P.What == Reduction::Kind::Lazy;
-  A.heading("final subtraction");
-  auto Restart = [&] {
-    A.copyPair(RegY, KeptModulus);
-    A.copyPair(RegZ, KeptResult);
-  };
-  if (Lazy) {
-    A.op(Opcode::Sec);
-  } else {
-    Restart();
-    A.op(Opcode::Clc);
-    emitMemoryLoop(A, P.Length, Stride, {Opcode::Sbc, RegX});
-  }
-  A.op(Opcode::Sbc, Top, 1);
-  Restart();
-  A.hint(Subtraction{
-      A.name(Binding::Kind::Registers, Top, 0, 1), Lazy ? RegX : RegZ, {}});
+  A.copyPair(RegY, KeptModulus);
+  A.copyPair(RegZ, KeptResult);
+  A.hint(Subtraction{A.name(Binding::Kind::Registers, Top, 0, 1),
+                     uint8_t(Source), Quotient});
   A.op(Opcode::Add, Top, Top);
   A.op(Opcode::Sbc, Mask, Mask);
   if (Lazy)
     A.op(Opcode::Com, Mask);
   A.op(Opcode::Clc);
-  emitMemoryLoop(
-      A, P.Length, Stride,
-      {Lazy ? Opcode::Sbc : Opcode::Adc, Lazy ? RegX : RegZ, RegY, Mask});
+  emitMemoryLoop(A, P.Length, Stride,
+                 {Lazy ? Opcode::Sbc : Opcode::Adc, Source, RegY, Mask});
+}
+
+void karat::subtractModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
+                            unsigned Stride) {
+  bool Lazy = P.What == Reduction::Kind::Lazy;
+  A.heading("final subtraction");
+  if (Lazy) {
+    A.op(Opcode::Sec);
+  } else {
+    A.copyPair(RegY, KeptModulus);
+    A.copyPair(RegZ, KeptResult);
+    A.op(Opcode::Clc);
+    emitMemoryLoop(A, P.Length, Stride, {Opcode::Sbc, RegX});
+  }
+  A.op(Opcode::Sbc, Top, 1);
+  correctByModulus(A, P, Top, Lazy ? RegX : RegZ, Stride);
 }
 
 namespace {
