@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The classic Montgomery methods as loops over words. Each is an order of the
-// same few steps, which are in Steps.h: rows, columns, and finding a word of
-// the quotient. With s words, i counts an outer loop and j an inner one.
+// same few steps, which are in MontgomerySteps.h: rows, columns, and finding a
+// word of the quotient. With s words, i counts an outer loop and j an inner
+// one.
 
 #include "Looped/MontgomerySteps.h"
 

@@ -25,16 +25,14 @@ static Command Bench("bench",
                      "Measure a program's functions, or regenerate the tables",
                      runBenchmarks);
 
-static cl::list<std::string> Wanted(cl::Positional,
-                                    cl::desc("<program.elf> | [table]..."),
-                                    cl::sub(Bench), cl::cat(toolOptions()));
+static cl::list<std::string>
+    Wanted(cl::Positional, cl::desc("<program.elf> | [table]..."), Bench);
 static cl::opt<std::string>
     Docs("docs", cl::value_desc("folder"), cl::init("docs"),
          cl::desc("The pages to update, with the README beside the folder "
                   "(default: docs)"),
-         cl::sub(Bench), cl::cat(toolOptions()));
-static cl::opt<bool> PrintOnly("print", cl::desc("Change no file"),
-                               cl::sub(Bench), cl::cat(toolOptions()));
+         Bench);
+static cl::opt<bool> PrintOnly("print", cl::desc("Change no file"), Bench);
 static ProgramBench OfProgram(Bench);
 
 static std::map<StringRef, const Benchmark *> &registry() {

@@ -15,10 +15,10 @@ ProgramBench::ProgramBench(Command &Owner)
     : Program(Owner),
       JSONPath("json", cl::value_desc("file"),
                cl::desc("Write a program's figures, to serve as a baseline"),
-               cl::sub(Owner), cl::cat(toolOptions())),
+               Owner),
       BaselinePath("baseline", cl::value_desc("file"),
                    cl::desc("Fail if a program does worse than in this file"),
-                   cl::sub(Owner), cl::cat(toolOptions())) {}
+                   Owner) {}
 
 bool ProgramBench::isWanted(ArrayRef<std::string> Inputs) const {
   return (Inputs.size() == 1 && StringRef(Inputs[0]).ends_with(".elf")) ||

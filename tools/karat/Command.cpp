@@ -15,6 +15,11 @@ Command::Command(StringRef Name, StringRef Description, Action Run)
   commands().push_back(this);
 }
 
+void Command::apply(cl::Option &O) const {
+  O.addSubCommand(const_cast<Command &>(*this));
+  O.addCategory(toolOptions());
+}
+
 const Command *Command::selected() {
   for (const Command *C : commands())
     if (*C)

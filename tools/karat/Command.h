@@ -4,7 +4,7 @@
 //
 //     static llvm::Expected<int> runFoo();
 //     static Command Foo("foo", "Do the foo", runFoo);
-//     static cl::opt<int> Bar("bar", cl::sub(Foo), cl::cat(toolOptions()));
+//     static cl::opt<int> Bar("bar", Foo);
 
 #ifndef KARAT_KARAT_COMMAND_H
 #define KARAT_KARAT_COMMAND_H
@@ -24,6 +24,8 @@ public:
 
   /// The one that the command line names, if any.
   static const Command *selected();
+  /// Makes a command a modifier of its options.
+  void apply(llvm::cl::Option &O) const;
   llvm::Expected<int> run() const { return Run(); }
 
 private:

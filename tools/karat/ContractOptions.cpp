@@ -7,26 +7,24 @@ using namespace llvm;
 
 ContractOptions::ContractOptions(Command &Owner)
     : Op("op", cl::desc("The operation (default: mul)"),
-         cl::init(OperationIndex::Default), cl::sub(Owner),
-         cl::cat(toolOptions())),
-      Bits("bits", cl::desc("The width of each operand"), cl::sub(Owner),
-           cl::cat(toolOptions())),
+         cl::init(OperationIndex::Default), Owner),
+      Bits("bits", cl::desc("The width of each operand"), Owner),
       AnyLength(
           "any-length",
           cl::desc(
               "Instead of --bits, take the operands' bytes as a last argument"),
-          cl::sub(Owner), cl::cat(toolOptions())),
+          Owner),
       Text("contract", cl::value_desc("text"),
            cl::desc("Instead of --op and --bits, any contract, such as "
                     "'r22:u32 = r24:s16 * r22:s16'"),
-           cl::sub(Owner), cl::cat(toolOptions())),
+           Owner),
       Modulus(
           "modulus", cl::value_desc("hex"),
           cl::desc("Builds in a Montgomery modulus; m and minv are ignored"),
-          cl::sub(Owner), cl::cat(toolOptions())),
+          Owner),
       MCU("mcu", cl::value_desc("device"),
           cl::desc("The device (default: atmega328p)"), cl::init("atmega328p"),
-          cl::sub(Owner), cl::cat(toolOptions())),
+          Owner),
       Time("timing",
            cl::desc("How time is kept constant (default: branch-free)"),
            cl::init(Timing::BranchFree),
@@ -34,7 +32,7 @@ ContractOptions::ContractOptions(Command &Owner)
                                  "One instruction sequence for all operands"),
                       clEnumValN(Timing::Balanced, "balanced",
                                  "Branches whose arms take equal time")),
-           cl::sub(Owner), cl::cat(toolOptions())) {
+           Owner) {
   for (auto [Index, Each] : enumerate(operations()))
     Op.getParser().addLiteralOption(Each.Name, OperationIndex(Index),
                                     Each.Description);

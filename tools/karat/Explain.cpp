@@ -23,8 +23,7 @@ static Command Explain("explain", "Show a kernel's plan, with cycles per step",
 static KernelOptions Wanted(Explain);
 static cl::opt<std::string>
     ChartPath("svg", cl::value_desc("file"),
-              cl::desc("Draw the use of registers over time"), cl::sub(Explain),
-              cl::cat(toolOptions()));
+              cl::desc("Draw the use of registers over time"), Explain);
 
 namespace {
 

@@ -20,22 +20,20 @@ static Command Gen("gen", "Write kernels as assembly files", generate);
 static KernelOptions Wanted(Gen);
 static cl::opt<std::string>
     Name("name", cl::desc("The function's name (default: like karat_mul256)"),
-         cl::value_desc("identifier"), cl::sub(Gen), cl::cat(toolOptions()));
+         cl::value_desc("identifier"), Gen);
 static cl::opt<std::string>
     Output("o", cl::desc("The output file (default: standard output)"),
-           cl::value_desc("file"), cl::init("-"), cl::sub(Gen),
-           cl::cat(toolOptions()));
+           cl::value_desc("file"), cl::init("-"), Gen);
 static cl::opt<std::string>
     HeaderPath("header", cl::desc("Also write a header for C and C++"),
-               cl::value_desc("file"), cl::sub(Gen), cl::cat(toolOptions()));
+               cl::value_desc("file"), Gen);
 static cl::opt<std::string> LibraryPath(
     "library", cl::value_desc("folder"),
     cl::desc("Write an Arduino library of the listed operations, such as "
              "mul256 sqr128 my_name=mullo64"),
-    cl::sub(Gen), cl::cat(toolOptions()));
+    Gen);
 static cl::list<std::string> Operations(cl::Positional,
-                                        cl::desc("[[name=]operation]..."),
-                                        cl::sub(Gen), cl::cat(toolOptions()));
+                                        cl::desc("[[name=]operation]..."), Gen);
 
 /// Paths with their contents. Nothing is written until all are known.
 using Files = std::vector<std::pair<std::string, std::string>>;

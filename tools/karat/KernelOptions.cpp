@@ -19,17 +19,16 @@ KernelOptions::KernelOptions(Command &Owner)
           cl::values(clEnumValN(Goal::Speed, "speed", "As at -O2"),
                      clEnumValN(Goal::Size, "size", "As at -Os"),
                      clEnumValN(Goal::Smallest, "smallest", "As at -Oz")),
-          cl::sub(Owner), cl::cat(toolOptions())),
+          Owner),
       Forced("algorithm", cl::desc("How to multiply (default: auto)"),
-             cl::init(Algorithm::Auto), algorithmValues(), cl::sub(Owner),
-             cl::cat(toolOptions())),
+             cl::init(Algorithm::Auto), algorithmValues(), Owner),
       FlashBudget("flash-budget", cl::value_desc("bytes"),
                   cl::desc("Instead of --goal, the fastest kernel that fits in "
                            "this much flash"),
-                  cl::sub(Owner), cl::cat(toolOptions())),
+                  Owner),
       CatalogPath("catalog", cl::value_desc("file"),
                   cl::desc("Plans from `karat search` to consider as well"),
-                  cl::sub(Owner), cl::cat(toolOptions())) {}
+                  Owner) {}
 
 Expected<Kernel> KernelOptions::kernel() const {
   Expected<Contract> Spec = contract();

@@ -16,12 +16,10 @@ static Command Merge("merge", "Join catalogs, keeping the best plans",
                      runMerge);
 
 static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
-                                    cl::desc("<catalog>..."), cl::sub(Merge),
-                                    cl::cat(toolOptions()));
+                                    cl::desc("<catalog>..."), Merge);
 static cl::opt<std::string>
     Output("o", cl::desc("The output file (default: standard output)"),
-           cl::value_desc("file"), cl::init("-"), cl::sub(Merge),
-           cl::cat(toolOptions()));
+           cl::value_desc("file"), cl::init("-"), Merge);
 
 static Expected<int> runMerge() {
   Catalog All;

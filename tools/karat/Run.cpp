@@ -14,8 +14,7 @@ static Expected<int> runProgram();
 static Command Run("run", "Run an ELF file in simavr", runProgram);
 
 static cl::opt<std::string> Input(cl::Positional, cl::Required,
-                                  cl::desc("<program.elf>"), cl::sub(Run),
-                                  cl::cat(toolOptions()));
+                                  cl::desc("<program.elf>"), Run);
 static ProgramOptions Settings(Run);
 
 static void print(StringRef Name, const CallProfile &P) {

@@ -22,23 +22,21 @@ static Command Searcher("search", "Search for faster or smaller plans",
 static ContractOptions Wanted(Searcher);
 static cl::opt<uint64_t> Seed("seed",
                               cl::desc("Decides the whole run (default: 1)"),
-                              cl::init(1), cl::sub(Searcher),
-                              cl::cat(toolOptions()));
+                              cl::init(1), Searcher);
 static cl::opt<unsigned>
     Iterations("iterations", cl::desc("The plans to try (default: 20000)"),
-               cl::init(20000), cl::sub(Searcher), cl::cat(toolOptions()));
+               cl::init(20000), Searcher);
 static cl::opt<unsigned> FlashPrice(
     "flash-price",
     cl::desc("The cycles that 100 bytes of flash are worth (default: 1)"),
-    cl::init(1), cl::sub(Searcher), cl::cat(toolOptions()));
+    cl::init(1), Searcher);
 static cl::opt<unsigned>
     PauseAfter("pause-after",
                cl::desc("Stop as if interrupted after this many iterations"),
-               cl::sub(Searcher), cl::cat(toolOptions()));
+               Searcher);
 static cl::opt<std::string>
     Output("o", cl::desc("The catalog to write, or to add to"),
-           cl::value_desc("file"), cl::Required, cl::sub(Searcher),
-           cl::cat(toolOptions()));
+           cl::value_desc("file"), cl::Required, Searcher);
 
 constexpr int InterruptedStatus = 130;
 static volatile std::sig_atomic_t Interrupted = 0;

@@ -19,14 +19,12 @@ static Expected<int> verifyFiles();
 static Command Verify("verify", "Prove kernel files", verifyFiles);
 
 static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
-                                    cl::desc("<kernel.S>..."), cl::sub(Verify),
-                                    cl::cat(toolOptions()));
+                                    cl::desc("<kernel.S>..."), Verify);
 static cl::list<unsigned>
     Lengths("length",
             cl::desc("For a kernel with a run-time length, the lengths to "
                      "prove (default: 0 to 66)"),
-            cl::value_desc("n"), cl::CommaSeparated, cl::sub(Verify),
-            cl::cat(toolOptions()));
+            cl::value_desc("n"), cl::CommaSeparated, Verify);
 
 /// What simavr has to say about a kernel that is not proved.
 static std::string quickTest(Kernel K, unsigned Length) {
