@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that the libraries depend on each other one way, as their CMakeLists.txt declare, and that names are unique."""
+"""Checks that the libraries depend on each other one way, as they declare, and that file names are unique."""
 
 import argparse
 import graphlib
