@@ -17,6 +17,7 @@ FORBIDDEN = {
     ("Catalog", "Looped"): "a catalog holds only straight-line plans",
     ("MatchScalar", "Kernel"): "matching must not depend on what kernels exist",
     ("MatchLoops", "Kernel"): "matching must not depend on what kernels exist",
+    ("ByteCheck", "ByteOpt"): "the checker must share nothing with the rewriter",
     ("CodeGen", "Kernel"): "the back end's passes must serve all code alike",
     ("Lower", "Search"): "the compiler never searches",
     ("Lower", "Simulate"): "the plugin must load without simavr",

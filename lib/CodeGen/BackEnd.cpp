@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Target/TargetMachine.h"
@@ -109,15 +110,14 @@ struct Entry {
 
 } // namespace
 
-template <class T> static Pass *create() { return new T; }
+template <auto Work> static Pass *create() { return new PassFor<Work>; }
 
 static ArrayRef<Entry> allPasses() {
   static const Entry All[] = {
 #define KARAT_PASS(Name, Work, Stage)                                          \
   {Name, after::Stage,                                                         \
-   PassInfo("Karat: " Name, "karat-" Name, &PassFor<Work>::ID,                 \
-            create<PassFor<Work>>, /*isCFGOnly=*/false,                        \
-            /*is_analysis=*/false)},
+   PassInfo("Karat: " Name, "karat-" Name, &PassFor<Work>::ID, create<(Work)>, \
+            /*isCFGOnly=*/false, /*is_analysis=*/false)},
 #include "CodeGen/Passes.def"
   };
   return All;
@@ -129,6 +129,15 @@ ArrayRef<StringLiteral> karat::backEndPassNames() {
 #include "CodeGen/Passes.def"
   };
   return Names;
+}
+
+bool karat::mayOptimize(const Function &F, const BackEnd &AVR, StringRef Name) {
+  OptPassGate &Gate = F.getContext().getOptPassGate();
+  return AVR.Target.getOptLevel() >= CodeGenOptLevel::Default &&
+         !F.isDeclaration() && !F.hasOptNone() &&
+         !F.hasFnAttribute(Attribute::Naked) &&
+         (!Gate.isEnabled() ||
+          Gate.shouldRunPass(("karat-" + Name).str(), F.getName()));
 }
 
 void karat::registerBackEndPasses() {

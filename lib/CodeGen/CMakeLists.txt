@@ -1,1 +1,1 @@
-karat_library(CodeGen USES AVR)
+karat_library(CodeGen USES ByteOpt ByteCheck)

@@ -8,8 +8,9 @@
 
 namespace karat {
 
-/// A function attribute: move Y wherever that makes frame accesses faster.
-constexpr const char *SlideFrameAttribute = "karat-tune";
+/// The first line of inline assembly that Karat has made. Its instructions are
+/// open to the optimizer on bytes, unlike those of a program's own assembly.
+constexpr const char *OwnAssemblyMark = "; karat\n";
 
 /// A function attribute: the function is naked, and control leaves it at its
 /// end wherever the IR returns.

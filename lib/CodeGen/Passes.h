@@ -62,6 +62,11 @@ inline void replace(llvm::Instruction &Old, llvm::Value *New) {
   Old.eraseFromParent();
 }
 
+/// Whether the pass \p Name, which only optimizes, should run on \p F. At -O0,
+/// -Og and -O1 none does, so that a debugger finds the variables.
+bool mayOptimize(const llvm::Function &F, const BackEnd &AVR,
+                 llvm::StringRef Name);
+
 /// Reports an error. \p Message names the construct and the way round it.
 void refuse(const llvm::Function &F, const llvm::Twine &Message,
             const llvm::DebugLoc &Where = {});

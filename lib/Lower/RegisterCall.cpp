@@ -8,6 +8,7 @@
 //  - It may pass a zero byte in r1, which `mul` destroys.
 
 #include "Lower/RegisterCall.h"
+#include "CodeGen/Marks.h"
 #include "Kernel/KernelFile.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -233,10 +234,10 @@ static SmallVector<Value *> emit(IRBuilderBase &B, Statement &S) {
                        : StructType::get(B.getContext(), Results);
   if (S.ReadsTable)
     S.Constraints.emplace_back("~{memory}");
-  auto *Asm =
-      InlineAsm::get(FunctionType::get(Returned, Parameters, false), S.Text,
-                     join(S.Constraints, ",") + ",~{r0},~{r1},~{sreg}",
-                     /*hasSideEffects=*/false);
+  auto *Asm = InlineAsm::get(FunctionType::get(Returned, Parameters, false),
+                             OwnAssemblyMark + S.Text,
+                             join(S.Constraints, ",") + ",~{r0},~{r1},~{sreg}",
+                             /*hasSideEffects=*/false);
   CallInst *Call = B.CreateCall(Asm, Arguments);
   Call->setMemoryEffects(S.ReadsTable
                              ? MemoryEffects::argMemOnly(ModRefInfo::Ref)

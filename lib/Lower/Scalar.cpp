@@ -4,7 +4,6 @@
 // is worth a number of cycles that depends on the size setting; lets the
 // chooser pick; then emits the picks.
 
-#include "CodeGen/Marks.h"
 #include "CodeGen/Quirks.h"
 #include "Lower/FactorTable.h"
 #include "Lower/RegisterCall.h"
@@ -219,21 +218,9 @@ void ScalarLowering::requestFactors(const Formula &F, Candidate &C) {
             Tables[F.Root->getFunction()].request(*N, Place->bytes(), *F.Root));
 }
 
-/// The frame of a function with scalar kernels is full of their operands, and
-/// so are the frames of its callers.
-static void markForSliding(Function &F) {
-  F.addFnAttr(SlideFrameAttribute);
-  for (User *U : F.users())
-    if (auto *Call = dyn_cast<CallBase>(U);
-        Call && !Call->getFunction()->hasOptNone())
-      Call->getFunction()->addFnAttr(SlideFrameAttribute);
-}
-
 void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
   const Formula &F = Site.What;
   makeRoomForKernel(*F.Root);
-  if (Pool.maySlideFrame(*F.Root->getFunction()))
-    markForSliding(*F.Root->getFunction());
   IRBuilder<> B(F.Root);
   B.SetCurrentDebugLocation(F.Multiply->getDebugLoc());
   Value *Sum = nullptr;

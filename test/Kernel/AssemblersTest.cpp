@@ -36,6 +36,7 @@ static std::string outputOf(const std::string &Command, StringRef Text) {
   EXPECT_FALSE(sys::fs::createTemporaryFile("kernel", "S", Path));
   FileRemover Source(Path), Object(Path + ".o"), Output(Path + ".out");
   cantFail(writeFile(Path, Text));
+  // NOLINTNEXTLINE(bugprone-command-processor): the commands are this file's own.
   EXPECT_EQ(std::system(formatv(Command.c_str(), Path).str().c_str()), 0);
   return expectedToOptional(readFile((Path + ".out").str())).value_or("");
 }

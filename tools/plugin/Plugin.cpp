@@ -82,15 +82,13 @@ static void registerPasses(PassBuilder &PB) {
       [](ModulePassManager &PM, OptimizationLevel) {
         PM.addPass(ProtectHeaderCallsPass());
       });
-  PB.registerOptimizerLastEPCallback([](ModulePassManager &PM,
-                                        OptimizationLevel Level,
-                                        ThinOrFullLTOPhase Phase) {
-    // A debugger finds variables from Y, so Y stays still at -O0, -Og and -O1.
-    // Under -flto the linker may have no plugin to move it.
-    PM.addPass(
-        makePass(Level.getSizeLevel(), Level.getSpeedupLevel() > 1 &&
-                                           Phase == ThinOrFullLTOPhase::None));
-  });
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+        // A debugger finds variables from Y, so Y stays still at -O0, -Og and
+        // -O1.
+
+        PM.addPass(makePass(Level.getSizeLevel(), Level.getSpeedupLevel() > 1));
+      });
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &PM,
          ArrayRef<PassBuilder::PipelineElement>) {

@@ -8,11 +8,9 @@
 // where the flags are dead if there is one. Y is back at the bottom of the
 // frame between blocks, at calls, and wherever else it is used.
 //
-// It rewrites the blocks in which r0 would be destroyed, and in functions that
-// ask for it also those that become faster.
+// It rewrites only the blocks in which r0 would be destroyed.
 
 #include "CodeGen/MachineNames.h"
-#include "CodeGen/Marks.h"
 #include "CodeGen/Passes.h"
 
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -31,7 +29,6 @@ enum LiveBits : uint8_t { FlagsLive = 1, R0Live = 2 };
 static unsigned moveCycles(unsigned Live) {
   return !(Live & FlagsLive) ? 2 : !(Live & R0Live) ? 4 : 8;
 }
-constexpr unsigned DetourCycles = 6;
 
 namespace {
 
@@ -63,13 +60,13 @@ struct Move {
   Range To;
 };
 
-class FrameWindow {
+class FarAccesses {
 public:
-  FrameWindow(MachineFunction &MF, const MachineNames &Names)
+  FarAccesses(MachineFunction &MF, const MachineNames &Names)
       : MF(MF), Names(Names), TRI(MF.getSubtarget().getRegisterInfo()),
         Y(Names.reg(MachineReg::R29R28)), R0(Names.reg(MachineReg::R0)),
         Flags(Names.reg(MachineReg::SREG)), SP(Names.reg(MachineReg::SP)) {}
-  void run(bool Tune);
+  void run();
 
 private:
   bool isStatusTransfer(const MachineInstr &I, Op Name) const;
@@ -91,14 +88,14 @@ private:
 
 } // namespace
 
-bool FrameWindow::isStatusTransfer(const MachineInstr &I, Op Name) const {
+bool FarAccesses::isStatusTransfer(const MachineInstr &I, Op Name) const {
   return Names.is(I, {Name}) &&
          any_of(I.explicit_operands(), [](const MachineOperand &O) {
            return O.isImm() && O.getImm() == StatusPort;
          });
 }
 
-std::optional<int> FrameWindow::distanceMoved(const MachineInstr &I) const {
+std::optional<int> FarAccesses::distanceMoved(const MachineInstr &I) const {
   if (!Names.is(I, {Op::ADIWRdK, Op::SBIWRdK, Op::SUBIWRdK}) ||
       I.getOperand(0).getReg() != Y || !I.getOperand(2).isImm())
     return std::nullopt;
@@ -107,7 +104,7 @@ std::optional<int> FrameWindow::distanceMoved(const MachineInstr &I) const {
 }
 
 /// \p I runs while the back end has Y \p Moved bytes up the frame.
-Step FrameWindow::stepFor(MachineInstr &I, int Moved) const {
+Step FarAccesses::stepFor(MachineInstr &I, int Moved) const {
   Step S{&I, std::nullopt, nullptr, 0, {}};
   bool Pair = Names.is(I, {Op::LDDWRdPtrQ, Op::LDDWRdYQ, Op::STDWPtrQRr});
   if (Pair || Names.is(I, {Op::LDDRdPtrQ, Op::STDPtrQRr})) {
@@ -136,7 +133,7 @@ Step FrameWindow::stepFor(MachineInstr &I, int Moved) const {
 
 /// Matches `in r0, SREG`, a move of Y, an access, the move back, and `out`.
 std::optional<Step>
-FrameWindow::stepInDetour(ArrayRef<MachineInstr *> Code) const {
+FarAccesses::stepInDetour(ArrayRef<MachineInstr *> Code) const {
   if (Code.size() < 5 || !isStatusTransfer(*Code[0], Op::INRdA) ||
       Code[0]->getOperand(0).getReg() != R0 ||
       !isStatusTransfer(*Code[4], Op::OUTARr))
@@ -152,7 +149,7 @@ FrameWindow::stepInDetour(ArrayRef<MachineInstr *> Code) const {
 }
 
 /// The last step has no instruction, and stands for the end of the block.
-Steps FrameWindow::read(MachineBasicBlock &Block) const {
+Steps FarAccesses::read(MachineBasicBlock &Block) const {
   SmallVector<MachineInstr *, 0> Code;
   for (MachineInstr &I : Block)
     if (!I.isDebugInstr())
@@ -167,7 +164,7 @@ Steps FrameWindow::read(MachineBasicBlock &Block) const {
   return All;
 }
 
-unsigned FrameWindow::liveBefore(const MachineInstr &I, unsigned Live) const {
+unsigned FarAccesses::liveBefore(const MachineInstr &I, unsigned Live) const {
   for (auto [Reg, Bit] : {std::pair(Flags, FlagsLive), std::pair(R0, R0Live)}) {
     if (I.modifiesRegister(Reg, TRI))
       Live &= ~Bit;
@@ -182,7 +179,7 @@ unsigned FrameWindow::liveBefore(const MachineInstr &I, unsigned Live) const {
 }
 
 /// The back end keeps no such record for r0, which is reserved.
-void FrameWindow::findLiveness(MutableArrayRef<Steps> Blocks) const {
+void FarAccesses::findLiveness(MutableArrayRef<Steps> Blocks) const {
   for (bool Changed = true; Changed;) {
     Changed = false;
     for (MachineBasicBlock &Block : reverse(MF)) {
@@ -198,9 +195,9 @@ void FrameWindow::findLiveness(MutableArrayRef<Steps> Blocks) const {
   }
 }
 
-/// The cheapest moves that serve \p All, and their cycles: a shortest path over
+/// The cheapest moves that serve \p All: a shortest path over
 /// the runs of steps that can share one place of Y.
-static std::pair<std::vector<Move>, unsigned> planMoves(const Steps &All) {
+static std::vector<Move> planMoves(const Steps &All) {
   struct Stop {
     Range Needs;
     /// The cheapest step to move before, since the last stop.
@@ -236,10 +233,10 @@ static std::pair<std::vector<Move>, unsigned> planMoves(const Steps &All) {
   for (const Stop *S = &Stops.back(); S->First; S = &Stops[S->First - 1])
     Moves.push_back({Stops[S->First].Gap, S->Shared});
   std::reverse(Moves.begin(), Moves.end());
-  return {std::move(Moves), Stops.back().Cycles};
+  return Moves;
 }
 
-void FrameWindow::emitMove(MachineBasicBlock &Block, const Step &Next,
+void FarAccesses::emitMove(MachineBasicBlock &Block, const Step &Next,
                            int Distance) const {
   MachineBasicBlock::iterator At = Next.I ? Next.I : Block.end();
   auto Emit = [&](Op Name) {
@@ -272,7 +269,7 @@ void FrameWindow::emitMove(MachineBasicBlock &Block, const Step &Next,
     Emit(Op::POPRd).addDef(R0);
 }
 
-void FrameWindow::rewrite(MachineBasicBlock &Block, const Steps &All,
+void FarAccesses::rewrite(MachineBasicBlock &Block, const Steps &All,
                           ArrayRef<Move> Moves) const {
   int Place = 0;
   for (auto [At, S] : enumerate(All)) {
@@ -290,29 +287,21 @@ void FrameWindow::rewrite(MachineBasicBlock &Block, const Steps &All,
   }
 }
 
-void FrameWindow::run(bool Tune) {
+void FarAccesses::run() {
   std::vector<Steps> Blocks(MF.getNumBlockIDs());
   for (MachineBasicBlock &Block : MF)
     Blocks[Block.getNumber()] = read(Block);
   findLiveness(Blocks);
   for (MachineBasicBlock &Block : MF) {
     const Steps &All = Blocks[Block.getNumber()];
-    unsigned Detours = 0;
-    bool DestroysR0 = false;
-    for (const Step &S : All) {
-      Detours += !S.Detour.empty();
-      DestroysR0 |= !S.Detour.empty() &&
-                    ((S.LiveBefore & R0Live) || S.I->modifiesRegister(R0, TRI));
-    }
-    if (!DestroysR0 && !(Tune && Detours))
-      continue;
-    auto [Moves, Cycles] = planMoves(All);
-    if (DestroysR0 || Cycles < Detours * DetourCycles)
-      rewrite(Block, All, Moves);
+    if (any_of(All, [&](const Step &S) {
+          return !S.Detour.empty() &&
+                 ((S.LiveBefore & R0Live) || S.I->modifiesRegister(R0, TRI));
+        }))
+      rewrite(Block, All, planMoves(All));
   }
 }
 
 void karat::slideFrameWindow(MachineFunction &MF, const BackEnd &AVR) {
-  FrameWindow(MF, AVR.Names)
-      .run(MF.getFunction().hasFnAttribute(SlideFrameAttribute));
+  FarAccesses(MF, AVR.Names).run();
 }

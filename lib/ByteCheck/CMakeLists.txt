@@ -1,0 +1,1 @@
+karat_library(ByteCheck USES AVR)
