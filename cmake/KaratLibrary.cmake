@@ -26,7 +26,7 @@ add_library(KaratAll INTERFACE)
 # No library links LLVM: the plugin takes those symbols from its host.
 function(karat_library name)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(Karat${name} STATIC ${sources})
   list(TRANSFORM ARG_USES PREPEND Karat)
   target_link_libraries(Karat${name} PUBLIC KaratSettings ${ARG_USES})

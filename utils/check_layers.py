@@ -49,7 +49,7 @@ def faults(root: Path) -> Iterator[str]:
         if other in reach.get(name, ()):
             yield f"{name} reaches {other}, but {why}"
     for name in uses:
-        for path in sorted((root / "lib" / name).iterdir()):
+        for path in sorted((root / "lib" / name).rglob("*.*")):
             for header in re.findall(r'^#include "(.*/.*)"', path.read_text(), re.MULTILINE):
                 owner = header.split("/")[0]
                 if owner not in ("llvm", "clang") and owner not in reach[name]:

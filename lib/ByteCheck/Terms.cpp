@@ -112,16 +112,19 @@ Term Terms::apply(Kind Function, Term A, Term B, Term C) {
     std::swap(A, B);
   Term Base = baseOf(std::max({A, B, C}));
   auto Fits = [&](Term T) { return T < 256 || baseOf(T) == Base; };
-  if (Fits(A) && Fits(B) && Fits(C))
-    return tabulate(Function, Base, {A, B, C});
-  if ((Function != Sum && Function != Difference) || B >= 256)
-    return make(Function, A, B, C);
-
   // The high byte of a pointer plus constants: all that they add to it is a
   // table of the low byte.
-  Term Added = apply(Function, 0, B, C);
   Node Inner = Nodes[A];
-  if (Inner.What == Displaced && baseOf(Inner.B) == baseOf(C)) {
+  bool AddsConstant = (Function == Sum || Function == Difference) && B < 256,
+       Joins = AddsConstant && Inner.What == Displaced &&
+               (C < 256 || baseOf(Inner.B) == baseOf(C));
+  if (!Joins && Fits(A) && Fits(B) && Fits(C))
+    return tabulate(Function, Base, {A, B, C});
+  if (!AddsConstant)
+    return make(Function, A, B, C);
+
+  Term Added = apply(Function, 0, B, C);
+  if (Joins) {
     Added = apply(Sum, Added, Inner.B);
     A = Inner.A;
   } else if (Inner.What == Tabulated && apply(Sum, Inner.B, atZero(A)) == A) {

@@ -43,6 +43,11 @@ struct Kernel {
   Cost Price;
 };
 
+/// Takes out the pushes that begin \p K and the pops that end it, for those of
+/// \p Regs, which become scratch. Returns whether there were any. The kernel
+/// then needs a new proof.
+bool dropSaves(Kernel &K, RegMask Regs);
+
 } // namespace karat
 
 #endif // KARAT_KERNEL_KERNEL_H

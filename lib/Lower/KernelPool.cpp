@@ -16,8 +16,6 @@
 #include "llvm/Support/DebugCounter.h"
 #include "llvm/Support/xxhash.h"
 
-#include <map>
-
 using namespace karat;
 using namespace llvm;
 
@@ -214,6 +212,16 @@ Expected<const ProvedKernel &> KernelPool::get(Contract Spec,
   if (!Made->Proved)
     return createStringError(Twine(Made->Failure));
   return *Made->Proved;
+}
+
+const ProvedKernel &KernelPool::withoutSaves(const ProvedKernel &K) {
+  auto [Entry, IsNew] = Unsaved.try_emplace(&K, K);
+  if (Kernel Bare = K; IsNew && dropSaves(Bare, ~regMask(RegY, 2)))
+    if (std::optional<Proof> P = expectedToOptional(proveForUse(Bare))) {
+      Entry->second = {std::move(Bare), P->Clobbers};
+      Entry->second.Price = P->Price;
+    }
+  return Entry->second;
 }
 
 /// A kernel with its result in memory is a C function.

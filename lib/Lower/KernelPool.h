@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Function.h"
+#include <map>
 
 namespace karat {
 
@@ -59,6 +60,10 @@ public:
   llvm::Expected<const ProvedKernel &> get(Contract Spec,
                                            const llvm::Function &Caller);
 
+  /// \p K for a copy in its caller, which saves registers itself: without its
+  /// pushes and pops, and proved again. Y stays saved, as it may hold a frame.
+  const ProvedKernel &withoutSaves(const ProvedKernel &K);
+
   /// The function that holds \p K, which the linker shares between files. If
   /// its result is in memory it takes its pointers as C arguments.
   llvm::Function &functionFor(const Kernel &K, const llvm::Function &Caller);
@@ -94,6 +99,7 @@ private:
   const Catalog *UserPlans;
   llvm::StringMap<Device> Devices;
   llvm::StringMap<Outcome> Outcomes;
+  std::map<const Kernel *, ProvedKernel> Unsaved;
   llvm::DenseMap<const llvm::Function *, const Kernel *> Emitted;
   /// The outcomes that are still open, by device.
   llvm::MapVector<llvm::StringRef, Batch> Pending;

@@ -5,6 +5,8 @@
 #include "Lower/Pass.h"
 #include "Catalog/Catalog.h"
 #include "Lower/Annotations.h"
+#include "Lower/LinkTime.h"
+#include "Lower/Masks.h"
 #include "Lower/Sites.h"
 
 #include "llvm/IR/Module.h"
@@ -36,18 +38,28 @@ PreservedAnalyses KaratPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   FAM.clear();
 
+  revealMasks(M);
   applyAnnotations(M);
   KernelPool Pool(M, Options, UserPlans ? &*UserPlans : nullptr);
+  const bool Defers =
+      Options.When == Moment::BeforeLink && deferProducts(M, Options);
   prepareProducts(M, FAM, Pool);
   // Loops go first, since they may leave products and make others needless.
-  unique_function<void()> Emitters[] = {collectLoops(M, FAM, Pool),
-                                        collectProducts(M, FAM, Pool),
-                                        collectHeaderCalls(M, FAM, Pool)};
+  SmallVector<unique_function<void()>, 3> Emitters;
+  if (Options.When != Moment::AtLink)
+    Emitters.push_back(collectLoops(M, FAM, Pool));
+  if (!Defers)
+    Emitters.push_back(collectProducts(M, FAM, Pool));
+  if (Options.When != Moment::AtLink)
+    Emitters.push_back(collectHeaderCalls(M, FAM, Pool));
   Pool.selectRequested();
   for (auto &Emit : Emitters) {
     Emit();
     FAM.clear();
   }
   absorbWrappers(M, Pool);
+  if (Options.When == Moment::BeforeLink)
+    for (Function &F : M)
+      hideMasks(F);
   return PreservedAnalyses::none();
 }

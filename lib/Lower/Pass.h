@@ -11,7 +11,17 @@
 
 namespace karat {
 
+enum class Moment : uint8_t {
+  /// Only the back end follows.
+  Last,
+  /// The optimizer will run again, in the linker.
+  BeforeLink,
+  /// It has, and the products that were deferred are left.
+  AtLink,
+};
+
 struct PassOptions {
+  Moment When = Moment::Last;
   Timing Time = Timing::BranchFree;
   /// A file of the user's own plans, or empty.
   std::string CatalogPath;

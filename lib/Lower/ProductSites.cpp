@@ -2,6 +2,7 @@
 //
 // Single multiplications, and the sums and shifts around them.
 
+#include "Lower/LinkTime.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
 #include "Lower/Sites.h"
@@ -24,8 +25,10 @@ static unsigned frequency(const Instruction &I, const LoopInfo &Loops) {
                                           Loops.getLoopDepth(I.getParent()))];
 }
 
-static bool mayHaveProducts(const Function &F) {
-  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
+static bool mayHaveProducts(const Function &F, const KernelPool &Pool) {
+  return F.hasFnAttribute(DeferredAttribute) ==
+             (Pool.options().When == Moment::AtLink) &&
+         !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
          !isHeaderFallback(F);
 }
 
@@ -50,7 +53,7 @@ void karat::prepareProducts(Module &M, FunctionAnalysisManager &FAM,
                             KernelPool &Pool) {
   // Indices wait until the loops are rewritten, whose traces need them whole.
   for (Function &F : M)
-    if (mayHaveProducts(F) && Pool.serves(F))
+    if (mayHaveProducts(F, Pool) && Pool.serves(F))
       for (const PreparationStep &Step : drop_begin(Preparations))
         prepare(Step, F, FAM, Pool);
 }
@@ -63,7 +66,7 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
   std::vector<std::pair<Formula, MemoryAccesses>> Wides;
   DeadValues Dead;
   for (Function &F : M) {
-    if (!mayHaveProducts(F))
+    if (!mayHaveProducts(F, Pool))
       continue;
     Expected<Device> Target = Pool.deviceOf(F);
     std::string Unfit = Target ? "" : toString(Target.takeError());
@@ -107,7 +110,7 @@ unique_function<void()> karat::collectProducts(Module &M,
            I.getType()->getScalarSizeInBits() > 64;
   };
   for (Function &F : M)
-    if (mayHaveProducts(F) && any_of(instructions(F), IsWide))
+    if (mayHaveProducts(F, Pool) && any_of(instructions(F), IsWide))
       for (const Formula &Each : recognizeProducts(F, FAM).Formulas)
         if (!Each.isScalar())
           Pool.request(

@@ -39,6 +39,8 @@ struct PreparationStep {
 /// The rewrites that run before products are recognized, in their order.
 constexpr PreparationStep Preparations[] = {
     {Rewrite::Index, expandIndices},
+    {Rewrite::Rotation, restoreRotations},
+    {Rewrite::Remainder, restoreRemainders},
     {Rewrite::Halves, joinHalves},
     {Rewrite::Division, expandDivisions},
     {Rewrite::Checked, expandCheckedProducts}};

@@ -51,6 +51,13 @@ struct Candidate {
   SmallVector<const ProvedKernel *, 1> Kernels;
   /// Into the FactorTable, for each pointer of each step in turn.
   SmallVector<unsigned, 0> Handles;
+
+  uint64_t cycles() const {
+    uint64_t All = 3 * How.Glue / 2;
+    for (const Kernel *K : Kernels)
+      All += K->Price.Cycles;
+    return All;
+  }
 };
 
 class ScalarLowering {
@@ -62,6 +69,10 @@ public:
 private:
   unsigned routine(const void *Identity, unsigned Bytes, bool IsKernel = false);
   uint64_t price(const ScalarSite &Site, unsigned Bytes, uint64_t Cycles) const;
+  bool isHot(const ScalarSite &Site) const {
+    return Site.Frequency > 1 && !Pool.flashLeft() &&
+           Pool.aimOf(*Site.What.Root->getFunction()) != Goal::Smallest;
+  }
   Choice choiceFor(const ScalarSite &Site, const Candidate &C);
   Linkage linkageFor(const ScalarSite &Site, const KernelStep &S,
                      const Kernel &K) const;
@@ -137,19 +148,27 @@ void ScalarLowering::add(const ScalarSite &Site, Crowding Crowd) {
         Failure = toString(K.takeError());
     }
 
-    if (C.Kernels.size() != C.How.Steps.size())
-      continue;
-    Priced.push_back(choiceFor(Site, C));
-
-    Usable.push_back(std::move(C));
+    if (C.Kernels.size() == C.How.Steps.size())
+      Usable.push_back(std::move(C));
   }
   if (Usable.empty()) {
     remarkMissed(*F.Multiply, F.str(), Failure);
     return;
   }
 
-  bool MayStay = Pool.aimOf(Caller) != Goal::Speed && !F.Rotates &&
-                 !F.Multiply->hasMetadata(ReciprocalMark);
+  if (isHot(Site)) {
+    uint64_t Fastest = min_element(Usable, [](auto &A, auto &B) {
+                         return A.cycles() < B.cycles();
+                       })->cycles();
+    erase_if(Usable, [&](const Candidate &C) {
+      return 100 * C.cycles() > MaxPercentInLoop * Fastest;
+    });
+  }
+  for (const Candidate &C : Usable)
+    Priced.push_back(choiceFor(Site, C));
+
+  bool MayStay = Pool.aimOf(Caller) != Goal::Speed && !isHot(Site) &&
+                 !F.Rotates && !F.Multiply->hasMetadata(ReciprocalMark);
   for (const Helper &H : Helpers) {
     if (!MayStay || !F.Root->getType()->isIntegerTy(H.Bits))
       continue;
@@ -175,9 +194,11 @@ Linkage ScalarLowering::linkageFor(const ScalarSite &Site, const KernelStep &S,
                                    const Kernel &K) const {
   if (S.Floats)
     return feasibleLinkage(K, Linkage::Float);
-  // When size matters, a lone kernel stays a function for other files to share.
+  // When size matters, a lone kernel stays a function for other files to share,
+  // unless it is in a loop or there are no other files.
   bool Alone = Uses.lookup(&K) == 1 &&
-               Pool.aimOf(*Site.What.Root->getFunction()) == Goal::Speed;
+               (isHot(Site) || Pool.options().When == Moment::AtLink ||
+                Pool.aimOf(*Site.What.Root->getFunction()) == Goal::Speed);
   bool Cheaper =
       price(Site, K.Price.Bytes - ReturnBytes, 0) <=
           price(Site, CallBytes, CallCycles + ReturnCycles) &&
@@ -254,7 +275,12 @@ void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
     How = linkageFor(Site, S, *K);
     if (How == Linkage::Inline && !F.Rotates && Uses.lookup(K) > 1)
       Copied[F.Root->getFunction()] += growthByCopy(*K);
-    Value *Result = emitRegisterCall(B, Pool, *K, How, Inputs);
+    Value *Result = emitRegisterCall(
+        B, Pool,
+        How == Linkage::Inline && !F.Root->getFunction()->hasOptNone()
+            ? Pool.withoutSaves(*K)
+            : *K,
+        How, Inputs);
     Sum = S.Accumulates
               ? Result
               : accumulate(B, Sum, Result, S.What.Negative != T.Negative);

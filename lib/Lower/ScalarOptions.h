@@ -45,7 +45,7 @@ struct ScalarOption {
 struct Crowding {
   /// The bytes of those that it keeps alive at once.
   unsigned Bytes = 0;
-  /// Y follows the accesses through the frame (see CodeGen/FrameWindow.cpp).
+  /// Y follows the accesses through the frame (see ByteOpt/FrameWindow.cpp).
   bool Slides = false;
 };
 

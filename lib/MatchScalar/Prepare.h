@@ -17,7 +17,8 @@ using Permission = llvm::function_ref<bool(llvm::Instruction &)>;
 using Preparation = void(llvm::Function &, llvm::FunctionAnalysisManager &,
                          Permission);
 
-Preparation expandIndices, joinHalves, expandDivisions, expandCheckedProducts;
+Preparation expandIndices, restoreRotations, restoreRemainders, joinHalves,
+    expandDivisions, expandCheckedProducts;
 
 /// Metadata on a multiplication that stands for a division. libgcc's helper
 /// could be slower than the division was, so it needs a kernel.

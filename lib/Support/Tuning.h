@@ -40,8 +40,11 @@ constexpr unsigned WorthSharing = 512;
 constexpr unsigned BytePrice = 64;
 /// How often code is guessed to run in no loop, in one, and in several.
 constexpr unsigned RunsByLoopDepth[] = {1, 8, 16};
-/// That is only a guess, so copies of kernels may add no more than this to a
-/// function...
+/// In a loop, a shared kernel may take this share of the cycles of the best
+/// one.
+constexpr unsigned MaxPercentInLoop = 130;
+/// The runs are only a guess, so copies of kernels may add no more than this to
+/// a function...
 constexpr unsigned MaxCopiedBytes = 512;
 /// ...unless they are this short, and so pay even outside loops.
 constexpr unsigned ShortKernelBytes = 14;

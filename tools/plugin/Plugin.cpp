@@ -3,14 +3,18 @@
 // The entry point of Karat.so: its options, and its places in the pipeline.
 
 #include "CodeGen/BackEnd.h"
+#include "Lower/LinkTime.h"
+#include "Lower/Masks.h"
 #include "Lower/Rewrites.h"
 #include "Select/AlgorithmOption.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace karat;
 using namespace llvm;
@@ -53,15 +57,7 @@ static cl::list<std::string, bool, PassNameParser> Disabled(
     "karat-disable", cl::CommaSeparated, cl::value_desc("names"),
     cl::desc("Leave out these rewrites and passes, to find the one at fault"));
 
-static RegisterTargetPassConfigCallback BackEndPasses(
-    [](TargetMachine &Target, PassManagerBase &PM, TargetPassConfig *Config) {
-      addBackEndPasses(
-          Target, PM, *Config,
-          SmallVector<StringRef>(Disabled.begin(), Disabled.end()));
-    });
-[[maybe_unused]] static const bool HasPasses = (registerBackEndPasses(), true);
-
-static KaratPass makePass(unsigned SizeLevel, bool SlideFrames) {
+static PassOptions makeOptions(unsigned SizeLevel, bool SlideFrames) {
   PassOptions Options;
   Options.Time = TimingRule;
   Options.CatalogPath = CatalogPath;
@@ -74,26 +70,53 @@ static KaratPass makePass(unsigned SizeLevel, bool SlideFrames) {
                                         : Goal::Smallest;
   Options.SlideFrames = SlideFrames;
   Options.Disabled = Disabled;
-  return KaratPass(std::move(Options));
+  return Options;
 }
+
+static RegisterTargetPassConfigCallback BackEndPasses(
+    [](TargetMachine &Target, PassManagerBase &PM, TargetPassConfig *Config) {
+      if (Target.getTargetTriple().getArch() == Triple::avr)
+        PM.add(createLinkTimePass(makeOptions(0, /*SlideFrames=*/true)));
+      addBackEndPasses(
+          Target, PM, *Config,
+          SmallVector<StringRef>(Disabled.begin(), Disabled.end()));
+    });
+[[maybe_unused]] static const bool HasPasses = (registerBackEndPasses(), true);
 
 static void registerPasses(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &PM, OptimizationLevel) {
         PM.addPass(ProtectHeaderCallsPass());
       });
-  PB.registerOptimizerLastEPCallback(
-      [](ModulePassManager &PM, OptimizationLevel Level, ThinOrFullLTOPhase) {
-        // A debugger finds variables from Y, so Y stays still at -O0, -Og and
-        // -O1.
-
-        PM.addPass(makePass(Level.getSizeLevel(), Level.getSpeedupLevel() > 1));
+  // Masks are hidden before the optimizer first combines instructions, after
+  // it inlines, and whenever it has combined them again.
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &PM, OptimizationLevel, ThinOrFullLTOPhase) {
+        PM.addPass(createModuleToFunctionPassAdaptor(HideMasksPass()));
       });
+  PB.registerCGSCCOptimizerLateEPCallback(
+      [](CGSCCPassManager &PM, OptimizationLevel) {
+        PM.addPass(createCGSCCToFunctionPassAdaptor(HideMasksPass()));
+      });
+  PB.registerPeepholeEPCallback([](FunctionPassManager &PM, OptimizationLevel) {
+    PM.addPass(HideMasksPass());
+  });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &PM,
+                                        OptimizationLevel Level,
+                                        ThinOrFullLTOPhase Phase) {
+    // A debugger finds variables from Y, so Y stays still at -O0, -Og and -O1.
+    PassOptions Options =
+        makeOptions(Level.getSizeLevel(), Level.getSpeedupLevel() > 1);
+    if (Phase == ThinOrFullLTOPhase::FullLTOPreLink ||
+        Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+      Options.When = Moment::BeforeLink;
+    PM.addPass(KaratPass(std::move(Options)));
+  });
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &PM,
          ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == "karat")
-          PM.addPass(makePass(0, /*SlideFrames=*/false));
+          PM.addPass(KaratPass(makeOptions(0, /*SlideFrames=*/false)));
         else if (Name == "print<karat>" || Name == "print<karat-loops>")
           PM.addPass(PrinterPass(outs(), /*OnlyLoops=*/Name.contains("loops")));
         else

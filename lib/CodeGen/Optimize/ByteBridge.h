@@ -5,8 +5,8 @@
 // The saving of registers is not part of that form. It is written afresh, for
 // the registers that the new code changes.
 
-#ifndef KARAT_CODEGEN_BYTEBRIDGE_H
-#define KARAT_CODEGEN_BYTEBRIDGE_H
+#ifndef KARAT_CODEGEN_OPTIMIZE_BYTEBRIDGE_H
+#define KARAT_CODEGEN_OPTIMIZE_BYTEBRIDGE_H
 
 #include "AVR/ByteCode.h"
 #include "AVR/Instruction.h"
@@ -74,4 +74,4 @@ private:
 
 } // namespace karat
 
-#endif // KARAT_CODEGEN_BYTEBRIDGE_H
+#endif // KARAT_CODEGEN_OPTIMIZE_BYTEBRIDGE_H

@@ -6,7 +6,7 @@
 
 #include "ByteCheck/Equivalence.h"
 #include "ByteOpt/Rewriter.h"
-#include "CodeGen/ByteBridge.h"
+#include "CodeGen/Optimize/ByteBridge.h"
 #include "CodeGen/Passes.h"
 
 #include "llvm/ADT/Statistic.h"

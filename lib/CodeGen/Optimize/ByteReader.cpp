@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "AVR/Syntax.h"
-#include "CodeGen/ByteBridge.h"
 #include "CodeGen/Marks.h"
+#include "CodeGen/Optimize/ByteBridge.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ByteOpt/Rewriter.h"
-#include "CodeGen/ByteBridge.h"
+#include "CodeGen/Optimize/ByteBridge.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
