@@ -49,7 +49,7 @@ struct Insn {
   Places Reads = 0, Writes = 0;
   /// Which instruction of the compiler's it comes from.
   unsigned Origin = 0;
-  /// For the optimizer's own use: what is read later.
+  /// What is read later, as the optimizer finds it. The checker ignores it.
   Places LiveAfter = 0;
 
   template <class... Ops> bool is(Ops... Codes) const {

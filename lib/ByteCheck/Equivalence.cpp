@@ -54,8 +54,10 @@ private:
 } // namespace
 
 Term Runner::setFlags(Term Value, std::optional<Term> SignBit, Term ZeroSoFar) {
-  At[ZeroFlag] =
-      T.apply(Terms::BitAnd, ZeroSoFar, T.apply(Terms::IsZero, Value));
+  Term IsZero = T.apply(Terms::IsZero, Value);
+  At[ZeroFlag] = IsZero == 1      ? ZeroSoFar
+                 : ZeroSoFar == 1 ? IsZero
+                                  : T.apply(Terms::BitAnd, ZeroSoFar, IsZero);
   At[NegativeFlag] = T.apply(Terms::Bit, Value, 7);
   At[SignFlag] = SignBit.value_or(At[NegativeFlag]);
   return Value;

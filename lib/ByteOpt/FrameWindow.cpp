@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// `ldd` and `std` reach a window of 64 bytes above Y. For each access beyond
-// it, the back end saves SREG, moves Y there and back, and restores SREG.
+// Far accesses to the frame come with moves of Y around them.
 //
 // The optimizer first takes all those moves out. At the end it moves Y only
 // when the next access lies outside the window, at a place where the flags are
 // dead if there is one. Y is at the bottom of the frame between blocks, and
 // wherever else it is read.
 
+#include "AVR/FrameMoves.h"
 #include "ByteOpt/Dataflow.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -29,8 +29,12 @@ static bool movesY(const Insn &I) {
 }
 
 bool bytes::flattenFrame(Routine &F) {
-  for (Block &B : F.Blocks) {
-    int16_t Moved = 0;
+  // The back end merges the ends of blocks, even in the middle of a move.
+  std::vector<int16_t> OnEntry(F.Blocks.size());
+  const ControlFlow Flow(F);
+  for (unsigned Index : Flow.Order) {
+    Block &B = F.Blocks[Index];
+    int16_t Moved = OnEntry[Index];
     bool SavedStatus = false;
     for (auto [At, I] : enumerate(B.Code)) {
       bool IsStatus = I.is(Op::In, Op::Out) && I.Imm == PortSREG && I.D == 0;
@@ -56,29 +60,13 @@ bool bytes::flattenFrame(Routine &F) {
         return false;
       }
     }
-    if (Moved)
+    if (SavedStatus)
       return false;
+    for (unsigned Next : B.Successors)
+      OnEntry[Next] = Moved;
   }
   return true;
 }
-
-namespace {
-
-/// The distances of Y from the bottom of the frame that suit an instruction.
-struct Window {
-  int Low = 0, High = 0;
-
-  Window operator&(const Window &Other) const {
-    return {std::max(Low, Other.Low), std::min(High, Other.High)};
-  }
-};
-
-struct Move {
-  size_t Before;
-  Window To;
-};
-
-} // namespace
 
 static std::optional<Window> windowFor(const Insn &I) {
   if (accessesFrame(I))
@@ -88,51 +76,6 @@ static std::optional<Window> windowFor(const Insn &I) {
       (I.is(Op::Other) && !I.Writes))
     return Window();
   return std::nullopt;
-}
-
-/// The cheapest moves that serve \p Code: a shortest path over the runs of
-/// instructions that can share one place of Y. \p Live is by position.
-static std::vector<Move> planMoves(ArrayRef<Insn> Code, ArrayRef<Places> Live) {
-  struct Stop {
-    Window Needs;
-    /// The cheapest position to move at, since the last stop.
-    size_t Gap = 0;
-    /// For serving all stops up to this one, whose run begins with First.
-    unsigned Cycles = 0;
-    size_t First = 0;
-    Window Shared{};
-  };
-  constexpr size_t MaxRun = 200;
-  std::vector<Stop> Stops(1);
-  auto CyclesAt = [&](size_t At) { return Live[At] & SumFlags ? 5U : 2U; };
-  size_t Gap = 0;
-  for (size_t At = 0; At <= Code.size(); ++At) {
-    if (CyclesAt(At) <= CyclesAt(Gap))
-      Gap = At;
-    std::optional<Window> Needs =
-        At == Code.size() ? Window() : windowFor(Code[At]);
-    if (!Needs)
-      continue;
-    Stop Last{*Needs, std::exchange(Gap, std::min(At + 1, Code.size())), ~0U};
-    Window Shared = *Needs;
-    for (size_t First = Stops.size(); Shared.Low <= Shared.High;
-         Shared = Shared & Stops[--First].Needs) {
-      unsigned Cycles =
-          First ? Stops[First - 1].Cycles + CyclesAt(First == Stops.size()
-                                                         ? Last.Gap
-                                                         : Stops[First].Gap)
-                : 0;
-      if (Cycles <= Last.Cycles)
-        Last = {Last.Needs, Last.Gap, Cycles, First, Shared};
-      if (!First || Stops.size() - First > MaxRun)
-        break;
-    }
-    Stops.push_back(Last);
-  }
-  std::vector<Move> Moves;
-  for (const Stop *S = &Stops.back(); S->First; S = &Stops[S->First - 1])
-    Moves.push_back({Stops[S->First].Gap, S->Shared});
-  return Moves;
 }
 
 /// Fails if the flags are live and no register is free to keep them.
@@ -177,7 +120,12 @@ bool bytes::placeFrameWindow(Routine &F) {
           return accessesFrame(I) && I.Imm > MaxDisplacement;
         }))
       continue;
-    std::vector<Move> Moves = planMoves(B.Code, Live);
+    std::vector<FrameDemand> Demands;
+    for (auto [At, Before] : enumerate(Live))
+      Demands.push_back({At == B.Code.size() ? Window() : windowFor(B.Code[At]),
+                         Before & SumFlags ? 5U : 2U});
+    std::vector<FrameMove> Moves = planFrameMoves(Demands);
+    std::reverse(Moves.begin(), Moves.end());
     std::vector<Insn> Code;
     int Now = 0;
     for (size_t At = 0; At <= B.Code.size(); ++At) {
@@ -186,7 +134,7 @@ bool bytes::placeFrameWindow(Routine &F) {
         Window To = Moves.back().To, Short = To & Window{Now - MaxDisplacement,
                                                          Now + MaxDisplacement};
         Moves.pop_back();
-        To = Short.Low <= Short.High ? Short : To;
+        To = Short.empty() ? To : Short;
         int Next = std::clamp(Moves.empty() ? 0 : Moves.back().To.Low, To.Low,
                               To.High);
         if (Next != Now &&

@@ -208,6 +208,8 @@ void Propagator::simplify(Insn &I) {
   Places Needed = I.LiveAfter & fixedWrites(I);
   if (C == At[CarryFlag].Value)
     Needed &= ~Carry;
+  if (V == 0 && (fixedReads(I) & Zero))
+    Needed &= ~Zero;
 
   if (V != NoValue && !Needed)
     useOfD(I) & Written ? replaceByCopy(I, V) : discard(I);
@@ -233,6 +235,10 @@ void Propagator::chooseSources(Insn &I) {
   };
   if (I.D != Nowhere && useOfD(I) == Read)
     Choose(I.D, /*ForS=*/false);
+  // This form may become a `cpse`.
+  if (Last && I.is(Op::Cp) && operandOf(I) == 0 && At[1].Value == 0 &&
+      (I.LiveAfter & only(1)))
+    I.S = 1;
   if (I.S >= NumRegs || I.S2 != Nowhere || I.S == I.D)
     return;
   // A register that is loaded only for this can go.

@@ -8,8 +8,11 @@
 // where the flags are dead if there is one. Y is back at the bottom of the
 // frame between blocks, at calls, and wherever else it is used.
 //
-// It rewrites only the blocks in which r0 would be destroyed.
+// At -O0, -Og and -O1 it rewrites only the blocks in which r0 would be
+// destroyed. Otherwise the optimizer on bytes later moves Y anew, for the
+// accesses that it leaves.
 
+#include "AVR/FrameMoves.h"
 #include "CodeGen/MachineNames.h"
 #include "CodeGen/Passes.h"
 
@@ -32,21 +35,11 @@ static unsigned moveCycles(unsigned Live) {
 
 namespace {
 
-/// The distances of Y from the bottom of the frame that suit an instruction.
-struct Range {
-  int Low = 0, High = 0;
-
-  Range operator&(const Range &Other) const {
-    return {std::max(Low, Other.Low), std::min(High, Other.High)};
-  }
-  bool empty() const { return Low > High; }
-};
-
 /// An instruction of the program, without the back end's detour around it.
 struct Step {
   MachineInstr *I;
   /// Set if it depends on Y.
-  std::optional<Range> Needs;
+  std::optional<Window> Needs;
   /// The displacement of a load or store, and its place in the frame.
   MachineOperand *Displacement = nullptr;
   int Offset = 0;
@@ -55,18 +48,13 @@ struct Step {
 };
 using Steps = std::vector<Step>;
 
-struct Move {
-  size_t Before;
-  Range To;
-};
-
 class FarAccesses {
 public:
   FarAccesses(MachineFunction &MF, const MachineNames &Names)
       : MF(MF), Names(Names), TRI(MF.getSubtarget().getRegisterInfo()),
         Y(Names.reg(MachineReg::R29R28)), R0(Names.reg(MachineReg::R0)),
         Flags(Names.reg(MachineReg::SREG)), SP(Names.reg(MachineReg::SP)) {}
-  void run();
+  void run(bool Everywhere);
 
 private:
   bool isStatusTransfer(const MachineInstr &I, Op Name) const;
@@ -78,7 +66,7 @@ private:
   void findLiveness(MutableArrayRef<Steps> Blocks) const;
   void emitMove(MachineBasicBlock &Block, const Step &Next, int Distance) const;
   void rewrite(MachineBasicBlock &Block, const Steps &All,
-               ArrayRef<Move> Moves) const;
+               ArrayRef<FrameMove> Moves) const;
 
   MachineFunction &MF;
   const MachineNames &Names;
@@ -114,7 +102,7 @@ Step FarAccesses::stepFor(MachineInstr &I, int Moved) const {
         !TRI->regsOverlap(Data, Y)) {
       S.Displacement = &I.getOperand(Base + 1);
       S.Offset = Moved + int(S.Displacement->getImm());
-      S.Needs = Range{S.Offset + 1 + Pair - WindowBytes, S.Offset};
+      S.Needs = Window{S.Offset + 1 + Pair - WindowBytes, S.Offset};
       return S;
     }
   }
@@ -127,7 +115,7 @@ Step FarAccesses::stepFor(MachineInstr &I, int Moved) const {
       I.isInlineAsm() ? I.hasUnmodeledSideEffects() : I.hasOrderedMemoryRef();
   if (Mentions(Y) || Mentions(SP) || Volatile || I.isCall() ||
       I.isTerminator() || I.isPosition())
-    S.Needs = Range();
+    S.Needs = Window();
   return S;
 }
 
@@ -160,7 +148,7 @@ Steps FarAccesses::read(MachineBasicBlock &Block) const {
     All.push_back(Far ? *Far : stepFor(*Rest[0], 0));
     Rest = Rest.drop_front(1 + All.back().Detour.size());
   }
-  All.push_back({nullptr, Range(), nullptr, 0, {}});
+  All.push_back({nullptr, Window(), nullptr, 0, {}});
   return All;
 }
 
@@ -195,45 +183,11 @@ void FarAccesses::findLiveness(MutableArrayRef<Steps> Blocks) const {
   }
 }
 
-/// The cheapest moves that serve \p All: a shortest path over
-/// the runs of steps that can share one place of Y.
-static std::vector<Move> planMoves(const Steps &All) {
-  struct Stop {
-    Range Needs;
-    /// The cheapest step to move before, since the last stop.
-    size_t Gap = 0;
-    /// For serving all stops up to this one, whose run begins with First.
-    unsigned Cycles = 0;
-    size_t First = 0;
-    Range Shared;
-  };
-  std::vector<Stop> Stops(1);
-  auto CyclesAt = [&](size_t At) { return moveCycles(All[At].LiveBefore); };
-  size_t Gap = 0;
-  for (auto [At, S] : enumerate(All)) {
-    if (CyclesAt(At) <= CyclesAt(Gap))
-      Gap = At;
-    if (!S.Needs)
-      continue;
-    Stops.push_back({*S.Needs, std::exchange(Gap, At + 1), ~0U, 0, {}});
-    Stop &Last = Stops.back();
-    Range Shared = Last.Needs;
-    for (size_t First = Stops.size(); First--;) {
-      Shared = Shared & Stops[First].Needs;
-      if (Shared.empty())
-        break;
-      unsigned Cycles =
-          First ? Stops[First - 1].Cycles + CyclesAt(Stops[First].Gap) : 0;
-      if (Cycles < Last.Cycles)
-        Last = {Last.Needs, Last.Gap, Cycles, First, Shared};
-    }
-  }
-
-  std::vector<Move> Moves;
-  for (const Stop *S = &Stops.back(); S->First; S = &Stops[S->First - 1])
-    Moves.push_back({Stops[S->First].Gap, S->Shared});
-  std::reverse(Moves.begin(), Moves.end());
-  return Moves;
+static std::vector<FrameMove> planMoves(const Steps &All) {
+  std::vector<FrameDemand> Demands;
+  for (const Step &S : All)
+    Demands.push_back({S.Needs, moveCycles(S.LiveBefore)});
+  return planFrameMoves(Demands);
 }
 
 void FarAccesses::emitMove(MachineBasicBlock &Block, const Step &Next,
@@ -270,13 +224,13 @@ void FarAccesses::emitMove(MachineBasicBlock &Block, const Step &Next,
 }
 
 void FarAccesses::rewrite(MachineBasicBlock &Block, const Steps &All,
-                          ArrayRef<Move> Moves) const {
+                          ArrayRef<FrameMove> Moves) const {
   int Place = 0;
   for (auto [At, S] : enumerate(All)) {
     for (MachineInstr *I : S.Detour)
       I->eraseFromParent();
     if (!Moves.empty() && Moves.front().Before == At) {
-      Range To = Moves.consume_front().To;
+      Window To = Moves.consume_front().To;
       int Next = std::clamp(Place, To.Low, To.High);
       if (Next != Place)
         emitMove(Block, S, Next - Place);
@@ -287,7 +241,7 @@ void FarAccesses::rewrite(MachineBasicBlock &Block, const Steps &All,
   }
 }
 
-void FarAccesses::run() {
+void FarAccesses::run(bool Everywhere) {
   std::vector<Steps> Blocks(MF.getNumBlockIDs());
   for (MachineBasicBlock &Block : MF)
     Blocks[Block.getNumber()] = read(Block);
@@ -295,13 +249,14 @@ void FarAccesses::run() {
   for (MachineBasicBlock &Block : MF) {
     const Steps &All = Blocks[Block.getNumber()];
     if (any_of(All, [&](const Step &S) {
-          return !S.Detour.empty() &&
-                 ((S.LiveBefore & R0Live) || S.I->modifiesRegister(R0, TRI));
+          return !S.Detour.empty() && (Everywhere || (S.LiveBefore & R0Live) ||
+                                       S.I->modifiesRegister(R0, TRI));
         }))
       rewrite(Block, All, planMoves(All));
   }
 }
 
 void karat::slideFrameWindow(MachineFunction &MF, const BackEnd &AVR) {
-  FarAccesses(MF, AVR.Names).run();
+  FarAccesses(MF, AVR.Names)
+      .run(mayOptimize(MF.getFunction(), AVR, "frame-window"));
 }

@@ -3,6 +3,7 @@
 // The entry point of Karat.so: its options, and its places in the pipeline.
 
 #include "CodeGen/BackEnd.h"
+#include "Lower/Inlining.h"
 #include "Lower/LinkTime.h"
 #include "Lower/Masks.h"
 #include "Lower/Rewrites.h"
@@ -93,6 +94,7 @@ static void registerPasses(PassBuilder &PB) {
   PB.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &PM, OptimizationLevel, ThinOrFullLTOPhase) {
         PM.addPass(createModuleToFunctionPassAdaptor(HideMasksPass()));
+        PM.addPass(createModuleToFunctionPassAdaptor(LimitInliningPass()));
       });
   PB.registerCGSCCOptimizerLateEPCallback(
       [](CGSCCPassManager &PM, OptimizationLevel) {

@@ -146,9 +146,9 @@ static Value *choose(IRBuilderBase &B, Mask M, APInt IfSet, APInt IfClear) {
     return B.CreateZExt(choose(B, {M.Byte}, IfSet.trunc(8), IfClear.trunc(8)),
                         T);
   Value *Wide = spread(B, M.Byte, T), *Base = B.getInt(IfClear);
-  return IfSet + 1 == IfClear
-             ? B.CreateAdd(Wide, Base)
-             : B.CreateXor(B.CreateAnd(Wide, IfSet ^ IfClear), Base);
+  return IfSet.isAllOnes()
+             ? B.CreateOr(Wide, Base)
+             : B.CreateAdd(B.CreateAnd(Wide, IfSet - IfClear), Base);
 }
 
 void karat::makeValuesBranchFree(Module &M, const BackEnd &) {

@@ -334,8 +334,10 @@ std::optional<Routine> ByteBridge::read() {
   bool KeepsSaves = Frame.getNumFixedObjects() || Frame.isFrameAddressTaken() ||
                     Frame.isReturnAddressTaken() || (!F.HasZero && !Saved);
   F.Costly = Savable = KeepsSaves ? 0 : Preserved & ~regMask(0, 2);
+  // With no `mul`, a handler in assembly may count on a zero in r1.
+  const bool MayUseR1 = F.HasZero && MF.getSubtarget().checkFeatures("+mul");
   F.Usable = (~Preserved | Saved | Savable | only(0)) & ~Reserved &
-             ~(F.HasZero ? 0 : only(1));
+             ~(MayUseR1 ? 0 : only(1));
 
   for (int Index = 0; Index < Frame.getObjectIndexEnd(); ++Index) {
     if (Frame.isDeadObjectIndex(Index) ||

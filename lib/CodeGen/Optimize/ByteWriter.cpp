@@ -48,7 +48,9 @@ void ByteBridge::emit(MachineBasicBlock &Block, Insn I) {
       New.addImm(Letter == 'K' ? I.Imm : 1);
     else
       New.addReg((High == Nowhere ? Bytes : Pairs)[Low],
-                 getDefRegState(Letter == 'D' || Letter == 's'));
+                 getDefRegState(Letter == 'D' || Letter == 's') |
+                     getDeadRegState(I.is(Op::And) && Letter == 'D' &&
+                                     !(I.LiveAfter & only(I.D))));
   }
 }
 
@@ -70,6 +72,9 @@ void ByteBridge::write(Routine F) {
         emit(Block, I);
       } else if (From.What == Source::Plain || From.What == Source::Frame) {
         Block.insert(Block.end(), From.Code.begin(), From.Code.end());
+        for (MachineOperand &O : Block.back().implicit_operands())
+          if (O.isReg() && O.isUse())
+            O.setIsKill(!(I.LiveAfter & placesOf(O.getReg()) & ~Transfer));
       } else {
         bool Pushes = From.What == Source::Saves;
         for (unsigned Index = 0; Index < NumRegs; ++Index)

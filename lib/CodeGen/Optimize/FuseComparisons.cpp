@@ -51,9 +51,10 @@ private:
 } // namespace
 
 std::optional<int64_t> Fuser::constantIn(Register Reg) const {
-  if (Reg == Names.reg(MachineReg::R1))
-    return 0;
+
   const MachineInstr *Def = Reg.isVirtual() ? Regs.getVRegDef(Reg) : nullptr;
+  if (Def && Names.is(*Def, Op::CopyZero))
+    return 0;
   if (Def && Names.is(*Def, Op::LDIRdK) && Def->getOperand(1).isImm())
     return Def->getOperand(1).getImm() & 0xff;
   return std::nullopt;
