@@ -45,7 +45,7 @@ struct Insn {
   bool Symbolic = false;
   /// It must run, in its order among all other such instructions and stores.
   bool Volatile = false;
-  /// For Other and EnterFrame.
+  /// For Other and EnterFrame, and for an In that saves the flags.
   Places Reads = 0, Writes = 0;
   /// Which instruction of the compiler's it comes from.
   unsigned Origin = 0;

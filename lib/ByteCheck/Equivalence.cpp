@@ -123,7 +123,7 @@ void Runner::access(const Insn &I, Term Constant) {
 /// To save SREG and restore it is no effect, if interrupts are as they were.
 void Runner::port(const Insn &I) {
   Term Interrupts = T.make(Terms::Result, Block, ~0U - 2, InterruptChanges);
-  if (I.is(Op::In) && I.Imm == PortSREG) {
+  if (I.is(Op::In) && I.Imm == PortSREG && I.Reads) {
     At[I.D] = T.make(
         Terms::Pair, Interrupts,
         T.make(Terms::Pair, At[CarryFlag], At[ZeroFlag], At[TransferFlag]),
@@ -141,7 +141,7 @@ void Runner::port(const Insn &I) {
   Effects.append({Term(I.Code), Term(I.Imm), I.is(Op::Out) ? At[I.D] : 0});
   if (I.is(Op::In))
     At[I.D] = result(0);
-  if (I.Imm != PortSREG)
+  if (I.Imm != PortSREG || I.is(Op::In))
     return;
   ++InterruptChanges;
   for (Place Flag = CarryFlag; Flag <= TransferFlag; ++Flag)

@@ -35,6 +35,50 @@ static Insn *findCommutable(Insn *First, Insn &Copy) {
   return nullptr;
 }
 
+/// The copy or the zero that starts \p Code may be made only to be changed.
+/// Then the operation can change its other operand, if that dies, and the copy
+/// follows it, where renaming may remove it.
+static void delayCopy(MutableArrayRef<Insn> Code) {
+  constexpr size_t MaxDistance = 12;
+  Insn &Copy = Code.front();
+  const bool Clears = Copy.is(Op::Clr) && (Copy.LiveAfter & only(1)) &&
+                      Copy.D != 1 && !(Copy.LiveAfter & ResultFlags);
+  if (!Clears && (!isCopy(Copy) || isSlot(Copy.D) || isSlot(Copy.S) ||
+                  !(Copy.LiveAfter & only(Copy.S))))
+    return;
+  const Place Source = Clears ? 1 : Copy.S;
+  for (Insn &I : Code.drop_front().take_front(MaxDistance)) {
+    if (I.is(Op::Add, Op::Adc, Op::And, Op::Or, Op::Eor) && I.D == Copy.D &&
+        I.S < NumRegs && I.S > 1 && I.S != I.D && I.S != Source &&
+        !(I.LiveAfter & only(I.S))) {
+      become(Copy, Op::Mov, I.D, I.S);
+      I.D = std::exchange(I.S, Source);
+      Copy.LiveAfter = I.LiveAfter;
+      for (Insn *Between = &Copy + 1; Between <= &I; ++Between)
+        Between->LiveAfter |= only(Source) | only(I.D);
+      std::rotate(&Copy, &Copy + 1, &I + 1);
+      return;
+    }
+    if (((reads(I) | writes(I)) & only(Copy.D)) || (writes(I) & only(Source)))
+      return;
+  }
+}
+
+void bytes::commuteFromCopies(Routine &F) {
+  for (Block &B : F.Blocks) {
+    // Only then is a zero in r1 certain.
+    bool HasZero = F.HasZero;
+    std::vector<bool> ZeroAt;
+    for (const Insn &I : B.Code) {
+      ZeroAt.push_back(HasZero);
+      HasZero = writes(I) & only(1) ? I.is(Op::Clr) : HasZero;
+    }
+    for (size_t At = B.Code.size(); At--;)
+      if (ZeroAt[At] || !B.Code[At].is(Op::Clr))
+        delayCopy(MutableArrayRef(B.Code).drop_front(At));
+  }
+}
+
 void bytes::commuteIntoCopies(Routine &F) {
   for (Block &B : F.Blocks)
     for (Insn &Copy : B.Code) {

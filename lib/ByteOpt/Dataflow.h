@@ -33,8 +33,7 @@ inline bool isSlot(Place P) { return P >= FirstSlot && P != Nowhere; }
 
 /// What \p I reads and writes besides its operands.
 inline Places fixedReads(const Insn &I) {
-  return I.Reads | OpInfos[size_t(I.Code)].Reads |
-         (I.is(Op::In) && I.Imm == PortSREG ? AllFlags : 0);
+  return I.Reads | OpInfos[size_t(I.Code)].Reads;
 }
 inline Places fixedWrites(const Insn &I) {
   return I.Writes | OpInfos[size_t(I.Code)].Writes |

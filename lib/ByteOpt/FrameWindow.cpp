@@ -92,6 +92,7 @@ static bool emitMove(std::vector<Insn> &Code, int Distance, Places Live,
     if (!Free)
       return false;
     Emit(Op::In, countr_zero(Free), PortSREG);
+    Code.back().Reads = AllFlags;
   }
   if (std::abs(Distance) <= MaxDisplacement) {
     Emit(Distance > 0 ? Op::Adiw : Op::Sbiw, RegY, std::abs(Distance));

@@ -153,7 +153,7 @@ bool Renamer::settle(WebId Id, RegMask Among) {
   WebId Partner = W[Id].Partner;
   RegMask Free = freeFor(Id) & Among;
   if (Partner != NoWeb) {
-    RegMask Beside = freeFor(Partner) & Among;
+    RegMask Beside = freeFor(Partner);
     Free &= (Beside & 0x55555555) << 1 | (Beside & 0xaaaaaaaa) >> 1;
   }
   Place Before = find_if(Moved, [&](const Wish &Each) {
@@ -278,8 +278,13 @@ void Renamer::improve(const Group &G) {
     SmallVector<WebId, 4> Ids;
     for (const WebCopy &Each : G.Copies)
       for (WebId Id : {Each.To, Each.From})
-        if (!is_contained(Ids, Id) && W[Id].Allowed && W[Id].Partner == NoWeb)
+        if (WebId Partner = W[Id].Partner;
+            !is_contained(Ids, Id) && W[Id].Allowed &&
+            (Partner == NoWeb || W[Partner].Allowed)) {
           Ids.push_back(Id);
+          if (Partner != NoWeb)
+            Ids.push_back(Partner);
+        }
     if (!G.Cost || Ids.empty())
       return false;
     for (WebId Id : Ids)
@@ -293,7 +298,8 @@ void Renamer::improve(const Group &G) {
     };
     RegMask Among[] = {Common(A), Common(B)};
     return all_of(Ids, [&](WebId Id) {
-      return settle(Id, Among[Id != A.To && Id != A.From]);
+      return home(Id) != Nowhere ||
+             settle(Id, Among[Id != A.To && Id != A.From]);
     });
   });
   if (&A == &B)

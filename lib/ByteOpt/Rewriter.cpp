@@ -34,7 +34,7 @@ bool bytes::optimize(Routine &F) {
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     Then(propagateValues, /*Last=*/false);
     Then(foldPointerMoves);
-    Then(commuteIntoCopies);
+    Then(Round ? commuteIntoCopies : commuteFromCopies);
     if (Round == 1)
       Then(moveConstantsOutOfLoops);
     if (renameRegisters(F))

@@ -31,6 +31,8 @@ void removeDeadCode(Routine &F);
 /// With \p Last, also trades freedom of renaming for shorter code.
 void propagateValues(Routine &F, bool Last);
 void commuteIntoCopies(Routine &F);
+/// The reverse, in the same file.
+void commuteFromCopies(Routine &F);
 void moveConstantsOutOfLoops(Routine &F);
 /// Returns whether anything was renamed.
 bool renameRegisters(Routine &F);

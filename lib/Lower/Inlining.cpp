@@ -17,12 +17,15 @@ PreservedAnalyses LimitInliningPass::run(Function &F,
   if (!F.hasOptSize() || F.hasMinSize() ||
       F.getParent()->getTargetTriple().getArch() != Triple::avr)
     return PreservedAnalyses::all();
-  Attribute Limit = Attribute::get(F.getContext(), "function-inline-threshold",
-                                   utostr(tuning::InlineThresholdForSize));
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
-  for (Instruction &I : instructions(F))
-    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
-        !Loops.getLoopFor(I.getParent()))
-      cast<CallBase>(I).addFnAttr(Limit);
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    const bool InLoop = Loops.getLoopFor(I.getParent());
+    if (Call && !isa<IntrinsicInst>(I) &&
+        !(InLoop && Call->hasFnAttr(Attribute::InlineHint)))
+      Call->addFnAttr(
+          Attribute::get(F.getContext(), "function-inline-threshold",
+                         utostr(tuning::InlineThresholdsForSize[InLoop])));
+  }
   return PreservedAnalyses::all();
 }

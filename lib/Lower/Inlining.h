@@ -2,8 +2,8 @@
 //
 // LLVM's inliner counts an instruction of any width as one, and a call of a
 // helper for `float` too. On AVR each takes several, so at -Os it inlines
-// functions that make the program larger. This lowers its threshold for the
-// calls of such functions that are in no loop.
+// functions that make the program larger. This lowers its threshold, except
+// for a function marked `inline` that is called in a loop.
 
 #ifndef KARAT_LOWER_INLINING_H
 #define KARAT_LOWER_INLINING_H

@@ -51,9 +51,9 @@ constexpr unsigned ShortKernelBytes = 14;
 /// libgcc's division loops are shorter than a kernel, except the narrow ones.
 constexpr unsigned MaxDivisionBitsForSize = 16, MaxDivisionBitsForSmallest = 8;
 
-/// In place of LLVM's 50, for calls at -Os that are in no loop. It takes 8% off
-/// grbl, and adds under 1% to the cycles of Embench.
-constexpr unsigned InlineThresholdForSize = 10;
+/// For calls at -Os, outside a loop and in one. LLVM has 50 with bonuses for
+/// both. These take 8% off grbl, and add under 1% to the cycles of Embench.
+constexpr unsigned InlineThresholdsForSize[] = {10, 50};
 
 /// The run-time lengths of one loop nest that may each have a kernel.
 constexpr unsigned MaxOwnKernels = 3;

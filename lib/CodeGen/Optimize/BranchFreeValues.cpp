@@ -17,6 +17,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -171,6 +172,13 @@ void karat::makeValuesBranchFree(Module &M, const BackEnd &) {
           choose(B, maskOf(Condition, B, Known),
                  isa<SExtInst>(I) ? APInt::getAllOnes(Bits) : APInt(Bits, 1),
                  APInt(Bits, 0)));
+      Dead.push_back(I);
+    } else if (Value *Bit = nullptr;
+               Bits > 8 && match(I, m_Neg(m_Value(Bit))) &&
+               computeKnownBits(Bit, M.getDataLayout()).countMaxActiveBits() ==
+                   1) {
+      I->replaceAllUsesWith(
+          spread(B, B.CreateNeg(pieceOf(B, Bit, 0, 8)), I->getType()));
       Dead.push_back(I);
     } else if (isa<ReturnInst>(I) ||
                (isa<CallInst>(I) && !isa<IntrinsicInst>(I))) {

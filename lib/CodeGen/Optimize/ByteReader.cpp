@@ -161,6 +161,10 @@ std::optional<Insn> ByteBridge::decode(MachineInstr &I) {
   Made.Volatile = Made.is(Op::In, Op::Out) ||
                   (Made.Code >= Op::Ld &&
                    (I.memoperands_empty() || I.hasOrderedMemoryRef()));
+  // A program reads SREG for its interrupt flag, and the back end for the
+  // others.
+  if (Made.is(Op::In) && Made.Imm == PortSREG && I.memoperands_empty())
+    Made.Reads = AllFlags;
   Made.Origin = note(Source::Plain, &I);
   return withoutFalseRead(Made);
 }
@@ -190,7 +194,9 @@ bool ByteBridge::readKernel(MachineInstr &Asm, std::vector<Insn> &Into) {
   }
 
   std::vector<Insn> Code;
-  for (StringRef Line : split(StringRef(Text).trim(), '\n')) {
+  for (StringRef Line : split(Text, '\n')) {
+    if (Line.empty())
+      continue;
     std::optional<ParsedInstr> Parsed = expectedToOptional(parseInstr(Line));
     const auto *Form = find_if(byteForms(), [&](const ByteForm &Each) {
       return Parsed && Parsed->I.Op != Opcode::Nop &&

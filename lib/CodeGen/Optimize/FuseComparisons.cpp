@@ -130,8 +130,14 @@ void Fuser::fuse(MachineInstr &Test) {
     else if (setsFlags(*I))
       break;
   }
+  const bool FlagsLast = all_of(
+      make_range(Select.getIterator(), Test.getIterator()),
+      [&](MachineInstr &I) {
+        return I.isDebugInstr() || is_contained(Path, &I) ||
+               Names.is(I, {Op::COPY, Op::CopyZero, Op::LDIRdK, Op::LDIWRdK});
+      });
   SmallVector<MachineInstr *> Chain = comparisonBefore(Select);
-  if (Chain.empty())
+  if (Chain.empty() && !FlagsLast)
     return;
   // The old comparison goes as dead code, unless something else reads it.
   for (MachineInstr *I : Chain) {
