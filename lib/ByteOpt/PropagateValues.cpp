@@ -140,6 +140,8 @@ std::pair<ValueNumber, ValueNumber> Propagator::resultOf(const Insn &I) const {
   case Op::Cpc:
     if (Known)
       return {(D - S - C) & 255, D < S + C};
+    if (D == S && !C)
+      return {0, 0};
     return {S || C ? NoValue : D, S || C ? NoValue : 0};
   case Op::Com:
     return {isConstant(D) ? 255 - D : NoValue, 1};

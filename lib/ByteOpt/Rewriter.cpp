@@ -35,8 +35,10 @@ bool bytes::optimize(Routine &F) {
     Then(propagateValues, /*Last=*/false);
     Then(foldPointerMoves);
     Then(Round ? commuteIntoCopies : commuteFromCopies);
-    if (Round == 1)
+    if (Round == 1) {
       Then(moveConstantsOutOfLoops);
+      Then(reverseCopies);
+    }
     if (renameRegisters(F))
       removeDeadCode(F);
     else if (Round)

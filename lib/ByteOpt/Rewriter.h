@@ -20,7 +20,7 @@ bool optimize(Routine &F);
 /// The registers that \p F may change.
 RegMask writtenRegs(const Routine &F);
 
-// The steps of optimize(), each with a file of its name. In between, a spill
+// The steps of optimize(), each described in its file. In between, a spill
 // slot is a place that Mov can name, other accesses to the frame have
 // displacements of any size, and each Movw is two Movs.
 
@@ -31,8 +31,8 @@ void removeDeadCode(Routine &F);
 /// With \p Last, also trades freedom of renaming for shorter code.
 void propagateValues(Routine &F, bool Last);
 void commuteIntoCopies(Routine &F);
-/// The reverse, in the same file.
 void commuteFromCopies(Routine &F);
+void reverseCopies(Routine &F);
 void moveConstantsOutOfLoops(Routine &F);
 /// Returns whether anything was renamed.
 bool renameRegisters(Routine &F);

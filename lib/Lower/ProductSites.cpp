@@ -32,6 +32,17 @@ static bool mayHaveProducts(const Function &F, const KernelPool &Pool) {
          !isHeaderFallback(F);
 }
 
+/// A product of up to 128 bits whose parts the program goes on to use is better
+/// in registers than in the frame, though it takes nearly all of them.
+static bool staysInRegisters(const Formula &F, FunctionAnalysisManager &FAM) {
+  Function &Caller = *F.Root->getFunction();
+  const Product &P = F.Products.front();
+  return F.Products.size() == 1 && F.Addends.empty() && F.ResultBits <= 128 &&
+         P.A.Bits <= 64 && P.B->Bits <= 64 && !Caller.hasOptNone() &&
+         !Caller.hasOptSize() &&
+         !findMemoryAccesses(F, FAM.getResult<AAManager>(Caller)).Store;
+}
+
 static bool isWorthExpanding(const Instruction &Division, Goal Aim) {
   return Aim == Goal::Speed ||
          Division.getType()->getIntegerBitWidth() <=
@@ -78,7 +89,7 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
     for (Formula &Each : Found.Formulas) {
       if (!Unfit.empty())
         remarkMissed(*Each.Multiply, Each.str(), Unfit);
-      else if (Each.isScalar())
+      else if (Each.isScalar() || staysInRegisters(Each, FAM))
         Scalars.push_back(
             {Each, frequency(*Each.Root, FAM.getResult<LoopAnalysis>(F))});
       else
@@ -112,7 +123,7 @@ unique_function<void()> karat::collectProducts(Module &M,
   for (Function &F : M)
     if (mayHaveProducts(F, Pool) && any_of(instructions(F), IsWide))
       for (const Formula &Each : recognizeProducts(F, FAM).Formulas)
-        if (!Each.isScalar())
+        if (!Each.isScalar() && !staysInRegisters(Each, FAM))
           Pool.request(
               wideContract(
                   Each, findMemoryAccesses(Each, FAM.getResult<AAManager>(F)),

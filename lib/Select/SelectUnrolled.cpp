@@ -114,6 +114,11 @@ std::optional<Plan> Chooser::run(Plan Start, bool Fixed) {
     Root[Knob::SignedMul] = 1;
     consider(std::move(Root));
   }
+  if (any_of(Spec.Terms, [](const Term &T) { return T.B && T.Negative; })) {
+    Plan Root;
+    Root[Knob::SignedMul] = Root[Knob::SubtractBytes] = 1;
+    consider(std::move(Root));
+  }
   if (const auto *R = Spec.as<Reduction>(); R && !R->Inverse)
     for (uint8_t Piece : {1, 2, 3}) {
       Plan Root;

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace karat;
 using namespace llvm;
@@ -28,7 +29,9 @@ private:
   ValueId signOf(ValueId TopByte);
   Number extended(const Operand &O, unsigned Length);
   void addAddends();
-  Number product(const Term &T, Plan &Node, ColumnSum Addend);
+  bool subtractsBytes(const Term &T);
+  Number product(const Term &T, Plan &Node, ColumnSum Addend,
+                 bool Subtracts = false);
 
   Context &C;
   Builder &B;
@@ -76,8 +79,22 @@ void TermSum::addAddends() {
   Total.add(0, B.operand(Operand::constant(Constant)));
 }
 
-Number TermSum::product(const Term &T, Plan &Node, ColumnSum Addend) {
+bool TermSum::subtractsBytes(const Term &T) {
+  if (!Root[Knob::SubtractBytes] || std::max(T.A.bytes(), T.B->bytes()) > 8 ||
+      ((T.A.Signed || T.B->Signed) && !Root[Knob::SignedMul]))
+    return false;
+  return all_of(seq(N), [&](unsigned Column) {
+    ArrayRef<ValueId> Own = Total.at(Column);
+    return Own.size() == 1 && B.max(Own[0]) == 255 && !B.isConstant(Own[0]) &&
+           !is_contained(B.operand(T.A), Own[0]) &&
+           !is_contained(B.operand(*T.B), Own[0]);
+  });
+}
+
+Number TermSum::product(const Term &T, Plan &Node, ColumnSum Addend,
+                        bool Subtracts) {
   Job J{B.operand(T.A), B.operand(*T.B), std::move(Addend), N};
+  J.Subtracts = Subtracts;
   bool SignedA = T.A.Signed && J.A.size() < N,
        SignedB = T.B->Signed && J.B.size() < N;
   if ((SignedA || SignedB) && Root[Knob::SignedMul] &&
@@ -122,7 +139,9 @@ Number TermSum::run() {
     if (T.B && !T.Negative)
       Total.add(0, product(T, *Node++, Total.take(0, N)));
   for (const Term &T : Spec.Terms)
-    if (T.B && T.Negative) {
+    if (T.B && T.Negative && subtractsBytes(T)) {
+      Total.add(0, product(T, *Node++, Total.take(0, N), /*Subtracts=*/true));
+    } else if (T.B && T.Negative) {
       Subtracted.push_back(
           {RowKind::Subtract, 0, product(T, *Node++, ColumnSum())});
       sumRows(B, Total, N, Subtracted);

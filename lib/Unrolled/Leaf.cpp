@@ -10,6 +10,7 @@
 #include "Unrolled/Strategy.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace karat;
@@ -33,13 +34,14 @@ struct Product {
 
 class LeafSum {
 public:
-  LeafSum(Builder &B, ColumnSum Start, unsigned N);
+  LeafSum(Builder &B, ColumnSum Start, unsigned N, bool Subtracts);
 
   void step(ValueId X, bool SignedX, ValueId Y, bool SignedY, unsigned Column,
             unsigned Flags);
   Number finish();
 
 private:
+  ValueId add(ValueId X, ValueId Y, bool Carry);
   void subtractSign(unsigned Column);
   void park(Product P);
   void parkMasked(ValueId X, ValueId Bit, unsigned Column);
@@ -61,6 +63,10 @@ private:
   ColumnSum Bytes;
   const unsigned N;
 
+  /// In c - p = ~(~c + p), the bytes that stand for their complements. To add
+  /// to
+  /// one is to subtract from it, with the same carry.
+  SmallDenseSet<ValueId, 16> Minuends;
   /// All additions so far; the current chain starts at ChainBegin.
   SmallVector<Addition, 64> Additions;
   unsigned ChainBegin = 0;
@@ -83,12 +89,22 @@ private:
 
 } // namespace
 
-LeafSum::LeafSum(Builder &B, ColumnSum Start, unsigned N)
+LeafSum::LeafSum(Builder &B, ColumnSum Start, unsigned N, bool Subtracts)
     : B(B), Bytes(std::move(Start)), N(N), Inflow(N) {
   Bytes[N];
   for (unsigned Column = 0; Column < N; ++Column)
-    for (ValueId V : Bytes[Column])
+    for (ValueId V : Bytes[Column]) {
       Inflow[Column].Single += B.max(V);
+      if (Subtracts)
+        Minuends.insert(V);
+    }
+}
+
+ValueId LeafSum::add(ValueId X, ValueId Y, bool Carry) {
+  if (Minuends.contains(Y))
+    std::swap(X, Y);
+  return Minuends.contains(X) ? *Minuends.insert(B.subtract(X, Y, Carry)).first
+                              : B.add(X, Y, Carry);
 }
 
 /// Whether all that has entered up to \p Column is too little to carry out.
@@ -152,9 +168,11 @@ bool LeafSum::boundedByOwnChains(const Addition &Last) const {
 
 bool LeafSum::mayCarry(unsigned Column, ValueId X, ValueId Y,
                        bool Carry) const {
+  // The prover follows such bounds through additions only.
   return Column + 1 < N && B.canOverflow(X, Y, Carry) &&
-         !boundedByAllSources(Column) &&
-         !boundedByOwnChains({Column, X, Y, NoValue, Carry});
+         (!Minuends.empty() ||
+          (!boundedByAllSources(Column) &&
+           !boundedByOwnChains({Column, X, Y, NoValue, Carry})));
 }
 
 /// Adds \p Y to byte \p Index of \p Column, or to zero if there is none.
@@ -168,7 +186,7 @@ bool LeafSum::addInto(unsigned Column, unsigned Index, ValueId Y, bool Carry) {
   if (!Carry)
     ChainBegin = Additions.size();
   ValueId Out = Waiting[Index] =
-      X == Zero && !Carry ? B.move(Y) : B.add(X, Y, Carry);
+      X == Zero && !Carry ? B.move(Y) : add(X, Y, Carry);
   Additions.push_back({Column, X, Y, Out, Carry});
   if (!GoesOn) {
     for (EndedChain &Chain : Ended)
@@ -291,7 +309,7 @@ void LeafSum::addProduct(Product P, unsigned Flags) {
 
 /// After a signed product the carry flag is its sign, worth -1 in \p Column.
 void LeafSum::subtractSign(unsigned Column) {
-  bool AllHeld = true;
+  bool AllHeld = Minuends.empty();
   for (unsigned I = Column; I < N; ++I)
     AllHeld &= !Bytes[I].empty();
   ValueId Mask = AllHeld ? NoValue : B.carryMask();
@@ -319,9 +337,12 @@ void LeafSum::step(ValueId X, bool SignedX, ValueId Y, bool SignedY,
     std::swap(X, Y);
     std::swap(SignedX, SignedY);
   }
-  if (!SignedX && !SignedY && B.isConstant(Y) && B.max(Y) == 1) {
-    Bytes[Column].push_back(X);
-    Inflow[Column].Single += B.max(X);
+  if (!SignedY && B.isConstant(Y) && B.max(Y) == 1) {
+    const ValueId Sign = SignedX ? B.signMask(X) : NoValue;
+    for (; Column < N && X != NoValue; X = Sign) {
+      Bytes[Column].push_back(X);
+      Inflow[Column++].Single += B.max(X);
+    }
     return;
   }
   if (!SignedX && !SignedY && (B.max(X) == 1 || B.max(Y) == 1) &&
@@ -345,7 +366,7 @@ void LeafSum::step(ValueId X, bool SignedX, ValueId Y, bool SignedY,
   addSource(P);
   if (SignedX)
     subtractSign(Column + 2);
-  if (Flags & Step::Through)
+  if ((Flags & Step::Through) && Minuends.empty())
     P = addThrough(P);
   if ((Flags & Step::Park) && P.High != Zero)
     park(P);
@@ -372,7 +393,7 @@ Number karat::runLeaf(Builder &B, const Job &J, ArrayRef<Step> Order,
   };
   bool Square = J.isSquare();
   auto Run = [&](ColumnSum Start, bool Diagonal) {
-    LeafSum Total(B, std::move(Start), J.N);
+    LeafSum Total(B, std::move(Start), J.N, J.Subtracts);
     for (const Step &S : Order) {
       if (Square && (S.I == S.J) != Diagonal)
         continue;

@@ -68,7 +68,7 @@ const Strategy &karat::strategyOf(const Plan &Node) {
 }
 
 static bool fits(const Context &C, const Plan &Node, const Job &J) {
-  if (Node.is(OnComposite) && (J.SignedA || J.SignedB || Node.Split == 0))
+  if (Node.is(OnComposite) && (J.needsLeaf() || Node.Split == 0))
     return false;
   return Node.is(OnProducts) && strategyOf(Node).Fits(C.B, Node, J);
 }
@@ -77,7 +77,7 @@ static bool fits(const Context &C, const Plan &Node, const Job &J) {
 static Plan plainPlan(const Job &J) {
   Plan Node;
   unsigned Longer = J.longer();
-  Node.Kind = Longer <= 8 || J.SignedA || J.SignedB ? Form::Leaf : Form::Split;
+  Node.Kind = Longer <= 8 || J.needsLeaf() ? Form::Leaf : Form::Split;
   if (Node.is(OnSplit)) {
     Node.Split = Longer / 2;
     Node[Knob::Swap] = J.B.size() > J.A.size();
@@ -96,7 +96,7 @@ Number karat::multiply(Context &C, Plan &Node, Job J, StringRef Role) {
   }
   Bound Total = J.Addend.bound(B);
   Total.addProduct(B, J.A, J.B);
-  J.Exact = !J.SignedA && !J.SignedB && Total.bytes() <= J.N;
+  J.Exact = !J.needsLeaf() && Total.bytes() <= J.N;
   if (J.Exact)
     J.N = Total.bytes();
 

@@ -18,11 +18,15 @@ struct Job {
   unsigned N = 0;
   /// The top byte has a sign. Only leaves take this.
   bool SignedA = false, SignedB = false;
+  /// It is Addend - A * B instead, for an addend with one unknown byte in each
+  /// column. Only leaves take this.
+  bool Subtracts = false;
   /// Set by multiply(): the value is below 256^N, so nothing is cut off.
   bool Exact = false;
 
   unsigned longer() const { return std::max(A.size(), B.size()); }
-  bool isSquare() const { return A == B && !SignedA && !SignedB; }
+  bool needsLeaf() const { return SignedA || SignedB || Subtracts; }
+  bool isSquare() const { return A == B && !needsLeaf(); }
   Shape shape() const {
     return {unsigned(A.size()), unsigned(B.size()), N, Addend.width(),
             isSquare()};
