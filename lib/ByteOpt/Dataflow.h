@@ -6,7 +6,7 @@
 #ifndef KARAT_BYTEOPT_DATAFLOW_H
 #define KARAT_BYTEOPT_DATAFLOW_H
 
-#include "ByteOpt/Rewriter.h"
+#include "ByteOpt/Optimizer.h"
 
 namespace karat::bytes {
 

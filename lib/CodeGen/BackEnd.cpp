@@ -2,6 +2,7 @@
 
 #include "CodeGen/BackEnd.h"
 #include "CodeGen/MachineNames.h"
+#include "CodeGen/Marks.h"
 #include "CodeGen/Passes.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -10,10 +11,15 @@
 #include "llvm/IR/OptBisect.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace karat;
 using namespace llvm;
+
+static cl::opt<bool>
+    RepairsOnly("karat-repairs-only",
+                cl::desc("Repair the back end's code, but do not improve it"));
 
 /// For each stage, the pass of LLVM's that it follows. Each of those runs
 /// exactly once, at every level.
@@ -131,9 +137,12 @@ ArrayRef<StringLiteral> karat::backEndPassNames() {
   return Names;
 }
 
+bool karat::repairsOnly() { return RepairsOnly; }
+
 bool karat::mayOptimize(const Function &F, const BackEnd &AVR, StringRef Name) {
   OptPassGate &Gate = F.getContext().getOptPassGate();
-  return AVR.Target.getOptLevel() >= CodeGenOptLevel::Default &&
+  return !RepairsOnly && !F.hasFnAttribute(LeaveAloneAttribute) &&
+         AVR.Target.getOptLevel() >= CodeGenOptLevel::Default &&
          !F.isDeclaration() && !F.hasOptNone() &&
          !F.hasFnAttribute(Attribute::Naked) &&
          (!Gate.isEnabled() ||

@@ -16,6 +16,9 @@ constexpr const char *OwnAssemblyMark = "; karat\n";
 /// end wherever the IR returns.
 constexpr const char *FallsThroughAttribute = "karat-falls-through";
 
+/// A function attribute, from KARAT_LEAVE_ALONE: it gets only the repairs.
+constexpr const char *LeaveAloneAttribute = "karat-leave-alone";
+
 /// A module flag: the program links with avr-libc and libgcc.
 constexpr const char *AVRLibcFlag = "karat-avr-libc";
 

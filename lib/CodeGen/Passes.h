@@ -62,6 +62,9 @@ inline void replace(llvm::Instruction &Old, llvm::Value *New) {
   Old.eraseFromParent();
 }
 
+/// Whether an option asks for nothing but the repairs.
+bool repairsOnly();
+
 /// Whether the pass \p Name, which only optimizes, should run on \p F. At -O0,
 /// -Og and -O1 none does, so that a debugger finds the variables.
 bool mayOptimize(const llvm::Function &F, const BackEnd &AVR,

@@ -16,7 +16,6 @@ namespace karat {
 constexpr const char *TimingAttribute = "karat-timing";
 /// "speed", "size" or "smallest".
 constexpr const char *GoalAttribute = "karat-goal";
-constexpr const char *LeaveAloneAttribute = "karat-leave-alone";
 
 /// Turns Karat's annotations into attributes, and keeps those functions from
 /// being inlined into callers with other settings. Returns whether any was

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/KernelPool.h"
+#include "CodeGen/Marks.h"
 #include "Kernel/KernelFile.h"
 #include "Lower/Annotations.h"
 #include "Select/RAMCheck.h"

@@ -1,6 +1,6 @@
 // Y has to move while both the carry and r0 are live.
 // DEFINE: %{llc} = llc -load=%plugin -mcpu=atmega1284p \
-// DEFINE:   -start-before=prologepilog %S/Inputs/frame-window.mir
+// DEFINE:   -karat-repairs-only -start-before=prologepilog %S/Inputs/frame-window.mir
 // RUN: %{llc} -o - | FileCheck %s
 // RUN: %{llc} -filetype=obj -o %t.o
 // RUN: %stock-cc -O1 -c %s -o %t.main.o

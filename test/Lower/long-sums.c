@@ -2,7 +2,7 @@
 // matters or Y has to stay where it is.
 // RUN: %karat-cc -Os -S -emit-llvm -fno-discard-value-names %s -o - \
 // RUN:   | FileCheck %s
-// RUN: %karat-cc -O2 -flto -S -fno-discard-value-names %s -o - | FileCheck %s
+// RUN: %karat-cc -O1 -emit-llvm -S -fno-discard-value-names %s -o - | FileCheck %s
 // RUN: %same-as-host %s -O1
 // RUN: %same-as-host %s -O2
 // RUN: %same-as-host %s -Oz -g -mmcu=atmega88

@@ -30,12 +30,12 @@ define void @any_registers(i8 %a, i8 %b, ptr %out) {
 ; The sum stays in its registers from one product to the next.
 ; CHECK-LABEL: @fused(
 ; CHECK-NOT: add i32
-; CHECK: asm "call $8", "={r23r22},={r25r24},{r23r22},{r25r24},{{.*}} @[[MAC:__karat_32x32_[0-9a-f]+]])
+; CHECK: asm "; karat\0Acall $8", "={r23r22},={r25r24},{r23r22},{r25r24},{{.*}} @[[MAC:__karat_32x32_[0-9a-f]+]])
 ; CHECK-NOT: add i32
-; CHECK: asm "call $8", {{.*}} @[[MAC]])
+; CHECK: asm "; karat\0Acall $8", {{.*}} @[[MAC]])
 ; CHECK-NOT: add i32
 ; CHECK: store
-; RCALL: asm "rcall $8"
+; RCALL: asm "; karat\0Arcall $8"
 define void @fused(i32 %a, i32 %b, i32 %c, i32 %d, ptr %out) {
   %p = mul i32 %a, %b
   %q = mul i32 %c, %d

@@ -153,6 +153,8 @@ static Value *choose(IRBuilderBase &B, Mask M, APInt IfSet, APInt IfClear) {
 }
 
 void karat::makeValuesBranchFree(Module &M, const BackEnd &) {
+  if (repairsOnly())
+    return;
   DenseMap<Value *, Mask> Known;
   SmallVector<WeakTrackingVH> Dead;
   for (Instruction *I : instructionsOf<Instruction>(M)) {

@@ -5,7 +5,7 @@
 // to its original. If not, the function keeps its old code.
 
 #include "ByteCheck/Equivalence.h"
-#include "ByteOpt/Rewriter.h"
+#include "ByteOpt/Optimizer.h"
 #include "CodeGen/Optimize/ByteBridge.h"
 #include "CodeGen/Passes.h"
 

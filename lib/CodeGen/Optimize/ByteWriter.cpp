@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "ByteOpt/Rewriter.h"
+#include "ByteOpt/Optimizer.h"
 #include "CodeGen/Optimize/ByteBridge.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
@@ -55,7 +56,8 @@ void ByteBridge::emit(MachineBasicBlock &Block, Insn I) {
 }
 
 void ByteBridge::write(Routine F) {
-  if (F.HasFrame)
+  // The arguments of calls lie in the frame too, and are stored through Z.
+  if (F.HasFrame && !MF.getFrameInfo().getMaxCallFrameSize())
     dropUnusedFrame(F);
   const RegMask ToSave = Savable ? writtenRegs(F) & Savable : Saved;
   // The old instructions stay in their function, for their operands and lines.

@@ -33,6 +33,9 @@ for name in passes:
     ran = False
     for llc, module in programs:
         before, after = (run(*llc, f"-stop-{when}=karat-{name}", text=module) for when in ("before", "after"))
+        # MIR does not record that a function has a frame pointer, or is an interrupt handler.
+        if name == "optimize-bytes" and re.search(r"r29r28|RETI", before or ""):
+            continue
         if (before != after or not ran) and (alone := run(*llc, "-x=mir", f"-run-pass=karat-{name}", text=before)):
             assert opcodes(alone) == opcodes(after), f"{name} does something else by itself"
             ran = True

@@ -26,9 +26,12 @@ constexpr Workload Workloads[] = {
     {"Monocypher Poly1305, 1 KB", "poly1305", "monocypher"},
     {"poly1305-donna-32, 1 KB", "donna", "poly1305-donna"},
     {"XXH32, 1 KB", "xxh32", "xxhash"},
-    {"XXH64, 1 KB", "xxh64", "xxhash"}};
+    {"XXH64, 1 KB", "xxh64", "xxhash"},
+    {"SHA3-256, 64 bytes", "keccak", "fips202"},
+    {"ML-KEM's transform", "mlkem", "mlkem-ntt"},
+    {"ML-DSA's transform", "mldsa", "mldsa-ntt"}};
 
-enum class Compiler : uint8_t { Karat, Clang, Gcc };
+enum class Compiler : uint8_t { Karat, Clang, Gcc, Gcc14 };
 
 class WorkloadBuilder {
 public:
@@ -79,18 +82,19 @@ Expected<Cost> WorkloadBuilder::measure(const Workload &W, Compiler With,
       formatv("{0}/{1}{2}{3}.o", Scratch, W.Library, int(With), Level);
   std::string Linked = Scratch + "/linked.elf";
   std::string Driver = inBuildFolder("bin/karat-cc");
+  StringRef Gcc = With == Compiler::Gcc14 ? NewerGcc : "avr-gcc";
   SmallVector<StringRef> Command = {Driver};
   if (With == Compiler::Clang)
     Command.push_back("--no-karat");
-  else if (With == Compiler::Gcc)
-    Command = {"avr-gcc"};
+  else if (With != Compiler::Karat)
+    Command = {Gcc};
   if (Compiled.insert(Object).second)
     if (Error E = compile(Command, {BenchMCU, Level, "-ffunction-sections",
                                     "-fdata-sections", "-c", source(W.Library),
                                     "-o", Object}))
       return E;
   if (Error E =
-          compile({"avr-gcc", BenchMCU, "-Os", "-Wl,--gc-sections"},
+          compile({Gcc, BenchMCU, "-Os", "-Wl,--gc-sections"},
                   {source("main"), source(W.Driver), Object, "-o", Linked}))
     return E;
 
@@ -117,23 +121,24 @@ static Error measureWorkload(Report &R, WorkloadBuilder &Tools,
   if (!Right)
     return Right.takeError();
   for (StringRef Level : {"-O2", "-Os", "-Oz"}) {
-    Cost Karat, Clang, Gcc;
-    bool HasGcc = Level != "-Oz";
-    if (Error E =
-            Tools.measure(W, Compiler::Karat, Level, *Right).moveInto(Karat))
-      return E;
-    if (Error E =
-            Tools.measure(W, Compiler::Clang, Level, *Right).moveInto(Clang))
-      return E;
-    if (HasGcc)
-      if (Error E =
-              Tools.measure(W, Compiler::Gcc, Level, *Right).moveInto(Gcc))
+    std::vector<std::string> Cycles, Flash;
+    for (Compiler With :
+         {Compiler::Karat, Compiler::Clang, Compiler::Gcc, Compiler::Gcc14}) {
+      Cost Price;
+      bool Lacks = (With >= Compiler::Gcc && Level == "-Oz") ||
+                   (With == Compiler::Gcc14 && !hasNewerGcc());
+      if (Error E = Lacks
+                        ? Error::success()
+                        : Tools.measure(W, With, Level, *Right).moveInto(Price))
         return E;
-    auto IfGcc = [&](uint64_t Figure) { return HasGcc ? grouped(Figure) : ""; };
-    R.row({Level == "-O2" ? W.Title.str() : "", Level.str(),
-           grouped(Karat.Cycles), grouped(Clang.Cycles), IfGcc(Gcc.Cycles),
-           formatv("**{0:F2}×**", double(Clang.Cycles) / double(Karat.Cycles)),
-           grouped(Karat.Bytes), grouped(Clang.Bytes), IfGcc(Gcc.Bytes)});
+      Cycles.push_back(Lacks ? "" : grouped(Price.Cycles));
+      Flash.push_back(Lacks ? "" : grouped(Price.Bytes));
+    }
+    std::vector<std::string> Cells{Level == "-O2" ? W.Title.str() : "",
+                                   Level.str()};
+    Cycles.front() = "**" + Cycles.front() + "**";
+    append_range(Cells, concat<std::string>(Cycles, Flash));
+    R.row(Cells);
   }
   return Error::success();
 }
@@ -143,8 +148,8 @@ static Error measureLibraries(Report &R) {
     if (!sys::fs::exists(inBuildFolder("workloads/" + W.Library + ".c")))
       return createStringError("the libraries' sources are missing; "
                                "`utils/bootstrap bench` fetches them");
-  R.header({"Workload", "Level", "Karat", "clang", "avr-gcc", "Gain on clang",
-            "Flash: Karat", "clang", "avr-gcc"},
+  R.header({"Workload", "Level", "Karat", "clang", "avr-gcc 5.4", "avr-gcc 14",
+            "Flash: Karat", "clang", "avr-gcc 5.4", "avr-gcc 14"},
            2);
   return inScratchFolder([&](StringRef Scratch) -> Error {
     WorkloadBuilder Tools(Scratch);

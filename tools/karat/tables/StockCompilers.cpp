@@ -85,6 +85,8 @@ static Expected<Firmware> build(const Twine &Folder, Stock Compiler,
   SmallVector<StringRef> Compile{Driver, "--no-karat", "-w"};
   if (Compiler == Stock::GccC)
     Compile = {"avr-gcc"};
+  if (Compiler == Stock::NewerGccC)
+    Compile = {NewerGcc};
   Compile.append({BenchMCU, "-O2", Include, "-c", Input, "-o", Object});
   if (Error E = writeFile(Input, Source))
     return E;

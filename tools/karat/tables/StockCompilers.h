@@ -13,6 +13,7 @@ enum class Stock : uint8_t {
   ClangIR, ///< clang -O2 on a `mul` in IR.
   ClangC,  ///< clang -O2 on the portable C of karat.h.
   GccC,    ///< avr-gcc -O2 on the same.
+  NewerGccC,
 };
 
 /// \p Spec comes from Contract::product or Contract::square, with operands of

@@ -10,6 +10,8 @@
 using namespace karat;
 using namespace llvm;
 
+bool karat::hasNewerGcc() { return bool(sys::findProgramByName(NewerGcc)); }
+
 Error karat::execute(ArrayRef<StringRef> Arguments,
                      std::optional<StringRef> Output) {
   ErrorOr<std::string> Path = sys::findProgramByName(Arguments[0]);

@@ -16,6 +16,10 @@ namespace karat {
 /// The device that the benchmarks run on.
 constexpr llvm::StringLiteral BenchMCU = "-mmcu=atmega1284p";
 
+/// A current avr-gcc beside the system's. Its columns are empty without it.
+constexpr llvm::StringLiteral NewerGcc = "avr-gcc-14";
+bool hasNewerGcc();
+
 /// Runs a program from PATH, with its standard output in the file \p Output.
 llvm::Error execute(llvm::ArrayRef<llvm::StringRef> Arguments,
                     std::optional<llvm::StringRef> Output = std::nullopt);

@@ -4,6 +4,7 @@
 
 #include "Bench.h"
 #include "tables/StockCompilers.h"
+#include "tables/Toolchain.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -54,7 +55,12 @@ static Error compare(const Contract &Spec, std::vector<std::string> &Cells) {
     return M.takeError();
   append_values(Cells, "**" + grouped(M->Price.Cycles) + "**",
                 grouped(M->Price.Bytes), grouped(M->Price.Stack));
-  for (Stock Compiler : {Stock::ClangIR, Stock::ClangC, Stock::GccC}) {
+  for (Stock Compiler :
+       {Stock::ClangIR, Stock::ClangC, Stock::GccC, Stock::NewerGccC}) {
+    if (Compiler == Stock::NewerGccC && !hasNewerGcc()) {
+      Cells.emplace_back();
+      continue;
+    }
     Expected<Cost> C = measureStock(Compiler, Spec);
     if (!C)
       return C.takeError();
@@ -65,7 +71,7 @@ static Error compare(const Contract &Spec, std::vector<std::string> &Cells) {
 
 static Error measureProducts(Report &R) {
   R.header({"Bits", "Karat", "Flash", "Stack", "clang, IR", "clang, C",
-            "avr-gcc, C"});
+            "avr-gcc 5.4, C", "avr-gcc 14, C"});
   for (const Width &W : Widths) {
     std::vector<std::string> Cells{grouped(W.Bits)};
     if (Error E = compare(fullProduct(W.Bits), Cells))
@@ -119,7 +125,7 @@ static Error measureHeadline(Report &R) {
 
 static Error measureSquaresAndHalves(Report &R) {
   R.header({"Operation", "Bits", "Karat", "Flash", "Stack", "clang, IR",
-            "clang, C", "avr-gcc, C", "Record †"});
+            "clang, C", "avr-gcc 5.4, C", "avr-gcc 14, C", "Record †"});
   for (const Record &Best : Records) {
     unsigned N = Best.Bits / 8;
     std::vector<std::string> Cells{Best.Square ? "square" : "low half",

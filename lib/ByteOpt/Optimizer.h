@@ -5,8 +5,8 @@
 //
 // Nothing here is trusted: ByteCheck compares the outcome with the original.
 
-#ifndef KARAT_BYTEOPT_REWRITER_H
-#define KARAT_BYTEOPT_REWRITER_H
+#ifndef KARAT_BYTEOPT_OPTIMIZER_H
+#define KARAT_BYTEOPT_OPTIMIZER_H
 
 #include "AVR/ByteCode.h"
 
@@ -41,4 +41,4 @@ void joinPairs(Routine &F);
 
 } // namespace karat::bytes
 
-#endif // KARAT_BYTEOPT_REWRITER_H
+#endif // KARAT_BYTEOPT_OPTIMIZER_H
