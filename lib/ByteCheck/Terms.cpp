@@ -54,7 +54,7 @@ static uint8_t evaluate(Terms::Kind Function, uint8_t A, uint8_t B, bool C) {
 }
 
 Term Terms::make(Kind What, Term A, Term B, Term C) {
-  auto [Entry, IsNew] = Known.try_emplace({What, A, B, C}, Nodes.size());
+  auto [Entry, IsNew] = Known.try_emplace(keyOf(What, A, B, C), Nodes.size());
   if (IsNew) {
     bool Fixed = What == Symbol || What == Frame ||
                  (What == Tabulated && Nodes[B].Fixed) ||
@@ -88,7 +88,7 @@ Term Terms::tabulate(Kind Function, Term Base, const Term (&Arguments)[3]) {
   for (auto [Table, T] : zip_equal(Given, Arguments))
     Table = T < 256 ? T : T == Base ? Identity : Nodes[T].A;
   auto [Entry, IsNew] =
-      Composed.try_emplace({Function, Given[0], Given[1], Given[2]});
+      Composed.try_emplace(keyOf(Function, Given[0], Given[1], Given[2]));
   if (IsNew) {
     for (unsigned X = 0; X < 256; ++X) {
       auto At = [&](uint32_t Table) {

@@ -72,7 +72,10 @@ private:
   }
   Term tabulate(Kind Function, Term Base, const Term (&Arguments)[3]);
 
-  using Key = std::tuple<uint32_t, Term, Term, Term>;
+  using Key = std::pair<uint64_t, uint64_t>;
+  static Key keyOf(Kind What, uint64_t A, uint64_t B, uint64_t C) {
+    return {A << 32 | B, C << 8 | What};
+  }
   std::vector<Node> Nodes{256, Node{Symbol, true, 0, 0, 0}};
   llvm::DenseMap<Key, Term> Known;
   /// Tables are numbered from 256, after the constant ones; 256 is the

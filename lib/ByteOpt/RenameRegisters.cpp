@@ -52,7 +52,8 @@ private:
   std::vector<SmallVector<unsigned, 2>> GroupsOf{W.size()};
   /// At each time, the registers in use and their webs.
   std::vector<RegMask> Busy = std::vector<RegMask>(Found.Duration);
-  std::vector<std::array<WebId, NumRegs>> Owners{Found.Duration};
+  std::vector<std::vector<WebId>> Owners{NumRegs,
+                                         std::vector<WebId>(Found.Duration)};
   std::array<unsigned, NumRegs> Writers{};
   /// The webs that this attempt has moved, with their homes before it.
   SmallVector<Wish, 16> Moved;
@@ -60,7 +61,7 @@ private:
   const int WordPrice = F.ForSize ? 8 : 1, CyclePrice = F.ForSize ? 1 : 2;
   const int SavePrice = 2 * WordPrice + 4 * CyclePrice;
   /// Keeps the time linear in the size of the function.
-  int64_t Budget = 20'000 + 600 * int64_t{Found.Duration};
+  int64_t Budget = 20'000 + 150 * int64_t{Found.Duration};
   bool Changed = false;
 };
 
@@ -132,11 +133,10 @@ void Renamer::move(WebId Id, Place To) {
     bool Takes = Reg == To && Each.Home != To;
     Writers[Reg] += !Each.IsWritten ? 0 : Takes ? 1 : -1;
     for (auto [Begin, End] : Each.Spans) {
-      for (unsigned Time = Begin; Time <= End; ++Time) {
-        Busy[Time] ^= only(Reg);
-        if (Takes)
-          Owners[Time][Reg] = Id;
-      }
+      for (RegMask &InUse : MutableArrayRef(Busy).slice(Begin, End + 1 - Begin))
+        InUse ^= regMask(Reg);
+      if (Takes)
+        std::fill_n(&Owners[Reg][Begin], End + 1 - Begin, Id);
       Budget -= 1 + (End - Begin) / 4;
     }
   }
@@ -210,7 +210,7 @@ bool Renamer::assign(SmallVector<Wish, 4> Wishes, unsigned Depth) {
       for (unsigned Time = Begin; Time <= End; ++Time) {
         if (!(Busy[Time] & only(Reg)))
           continue;
-        WebId Other = Owners[Time][Reg], Partner = W[Other].Partner;
+        WebId Other = Owners[Reg][Time], Partner = W[Other].Partner;
         if (!W[Other].Allowed || IsBound(Other) || Moved.size() > MaxMoved ||
             (Partner != NoWeb && (!W[Partner].Allowed || IsBound(Partner))))
           return false;

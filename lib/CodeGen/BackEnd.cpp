@@ -59,18 +59,18 @@ protected:
   BackEnd backEnd() {
     const auto &Config = this->template getAnalysis<TargetPassConfig>();
     const auto &Target = Config.template getTM<TargetMachine>();
-    if (!Names) {
-      Names.emplace(Target);
+    // They point into tables that every target machine for AVR shares.
+    static const MachineNames Names(Target);
+    if (!Chip) {
       // With no device named, LLVM generates code for the plainest core.
       Chip = expectedToOptional(Device::find(Target.getTargetCPU()))
                  .value_or(Device());
     }
-    return {Target, Chip, *Names};
+    return {Target, *Chip, Names};
   }
 
 private:
-  std::optional<MachineNames> Names;
-  Device Chip;
+  std::optional<Device> Chip;
 };
 
 /// Calls \p Work on each unit of the kind that it takes.
