@@ -69,6 +69,30 @@ void karat::prepareProducts(Module &M, FunctionAnalysisManager &FAM,
         prepare(Step, F, FAM, Pool);
 }
 
+/// Long sums of products with shared factors are a multiplication in a field,
+/// which its callers run in loops. \p Sites are those of one function.
+static void markFieldProducts(MutableArrayRef<ScalarSite> Sites,
+                              unsigned FlashBytes) {
+  SmallPtrSet<const Value *, 32> Factors;
+  unsigned Products = 0, Bytes = 0;
+  auto Sums = make_filter_range(Sites, [](const ScalarSite &S) {
+    return S.What.Products.size() >= tuning::MinFieldTerms;
+  });
+  for (const ScalarSite &S : Sums)
+    for (const Product &P : S.What.Products) {
+      ++Products;
+      Bytes += tuning::FlashPerByteProduct * P.A.bytes() * P.B->bytes();
+      Factors.insert_range(ArrayRef{P.A.source(), P.B->source()});
+    }
+  if (Factors.size() >= Products ||
+      Bytes > FlashBytes / tuning::FieldShareOfFlash)
+    return;
+  for (ScalarSite &S : Sums) {
+    S.InField = true;
+    S.Frequency = tuning::RunsByLoopDepth[2];
+  }
+}
+
 static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
                           KernelPool &Pool) {
   // Rewriting waits until everything is analysed, and deleting until everything
@@ -84,6 +108,7 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
     if (Unfit.empty())
       prepare(Preparations[0], F, FAM, Pool);
     Recognized Found = recognizeProducts(F, FAM);
+    const size_t First = Scalars.size();
     for (const Refusal &R : Found.Refusals)
       remarkMissed(*R.Multiply, "multiplication", R.Reason);
     for (Formula &Each : Found.Formulas) {
@@ -96,6 +121,10 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
         Wides.emplace_back(
             Each, findMemoryAccesses(Each, FAM.getResult<AAManager>(F)));
     }
+    if (Unfit.empty() && Pool.aimOf(F) == Goal::Speed && !Pool.flashLeft() &&
+        !F.hasOptNone())
+      markFieldProducts(MutableArrayRef(Scalars).drop_front(First),
+                        Target->FlashBytes);
     if (Unfit.empty())
       for (Instruction *I : Found.RelyOnUnusedBits)
         I->dropPoisonGeneratingAnnotations();

@@ -202,7 +202,7 @@ Linkage ScalarLowering::linkageFor(const ScalarSite &Site, const KernelStep &S,
   bool Cheaper =
       price(Site, K.Price.Bytes - ReturnBytes, 0) <=
           price(Site, CallBytes, CallCycles + ReturnCycles) &&
-      (K.Price.Bytes <= ShortKernelBytes ||
+      (K.Price.Bytes <= ShortKernelBytes || Site.InField ||
        Copied.lookup(Site.What.Root->getFunction()) + growthByCopy(K) <=
            MaxCopiedBytes);
   return feasibleLinkage(K, Alone || Cheaper || Site.What.Rotates

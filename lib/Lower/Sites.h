@@ -45,6 +45,8 @@ struct ScalarSite {
   Formula What;
   /// How often it is guessed to run for each call of its function.
   unsigned Frequency = 1;
+  /// It is part of a field multiplication that is worth its flash in copies.
+  bool InField = false;
 };
 /// Takes all sites of a module at once, since they share kernels.
 void lowerScalars(llvm::ArrayRef<ScalarSite> Sites, KernelPool &Pool,
