@@ -309,6 +309,16 @@ static bool isEncodable(const Insn &I) {
   }
 }
 
+/// The registers that \p I names and changes.
+static Places changedBy(const Insn &I) {
+  const bool Reads = I.is(Op::Cp, Op::Cpc, Op::Bst, Op::Mul, Op::Muls,
+                          Op::Mulsu, Op::St, Op::StInc, Op::StDec, Op::Out);
+  return (Reads ? 0 : only(I.D) | only(I.D2)) |
+         (I.is(Op::LdInc, Op::LdDec, Op::StInc, Op::StDec)
+              ? only(I.S) | only(I.S2)
+              : 0);
+}
+
 /// Forgets all about \p Entry but what \p Arriving has too: fixed values, and
 /// which places are equal. Returns whether that is less than was known.
 static bool join(Terms &T, unsigned Block, std::vector<Term> &Entry,
@@ -332,8 +342,15 @@ std::optional<unsigned> bytes::findDifference(const Routine &Old,
                                               const Routine &New) {
   assert(Old.Blocks.size() == New.Blocks.size() &&
          "the optimizer keeps the blocks");
+  // The caller counts on the others, and nothing would save them.
+  Places MayChange = Old.Usable;
+  for (const Block &B : Old.Blocks)
+    for (const Insn &I : B.Code)
+      MayChange |= changedBy(I);
   for (auto [Index, B] : enumerate(New.Blocks))
-    if (!all_of(B.Code, isEncodable))
+    if (!all_of(B.Code, [&](const Insn &I) {
+          return isEncodable(I) && !(changedBy(I) & ~MayChange);
+        }))
       return Index;
   Terms T;
   // A state has the places of the old function, and then those of the new one.

@@ -38,7 +38,7 @@ static Insn *findCommutable(Insn *First, Insn &Copy) {
 /// The copy or the zero that starts \p Code may be made only to be changed.
 /// Then the operation can change its other operand, if that dies, and the copy
 /// follows it, where renaming may remove it.
-static void delayCopy(MutableArrayRef<Insn> Code) {
+static void delayCopy(MutableArrayRef<Insn> Code, RegMask Usable) {
   constexpr size_t MaxDistance = 12;
   Insn &Copy = Code.front();
   const bool Clears = Copy.is(Op::Clr) && (Copy.LiveAfter & only(1)) &&
@@ -49,7 +49,7 @@ static void delayCopy(MutableArrayRef<Insn> Code) {
   const Place Source = Clears ? 1 : Copy.S;
   for (Insn &I : Code.drop_front().take_front(MaxDistance)) {
     if (I.is(Op::Add, Op::Adc, Op::And, Op::Or, Op::Eor) && I.D == Copy.D &&
-        I.S < NumRegs && I.S > 1 && I.S != I.D && I.S != Source &&
+        (Usable & only(I.S)) && I.S > 1 && I.S != I.D && I.S != Source &&
         !(I.LiveAfter & only(I.S))) {
       become(Copy, Op::Mov, I.D, I.S);
       I.D = std::exchange(I.S, Source);
@@ -75,7 +75,7 @@ void bytes::commuteFromCopies(Routine &F) {
     }
     for (size_t At = B.Code.size(); At--;)
       if (ZeroAt[At] || !B.Code[At].is(Op::Clr))
-        delayCopy(MutableArrayRef(B.Code).drop_front(At));
+        delayCopy(MutableArrayRef(B.Code).drop_front(At), F.Usable);
   }
 }
 

@@ -238,8 +238,11 @@ void Propagator::chooseSources(Insn &I) {
   if (I.D != Nowhere && useOfD(I) == Read)
     Choose(I.D, /*ForS=*/false);
   if (I.is(Op::And) && I.D == I.S && !(I.LiveAfter & only(I.D))) {
-    Choose(I.S, /*ForS=*/true);
-    I.D = I.S;
+    // The test counts as a write.
+    if (Place Holder =
+            oldestHolder(At[I.S].Value, F.Usable & ~F.Costly, I.LiveAfter);
+        Holder != Nowhere)
+      I.D = I.S = Holder;
   }
   // This form may become a `cpse`.
   if (Last && I.is(Op::Cp) && operandOf(I) == 0 && At[1].Value == 0 &&

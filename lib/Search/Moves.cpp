@@ -127,7 +127,8 @@ SmallVector<Plan *, 32> Mutator::withPeers(Plan *Node) {
 bool Mutator::turnKnob() {
   const KnobInfo &Chosen = Fine && Dice.percent(25)
                                ? AllKnobs[unsigned(Knob::Ties)]
-                               : Dice.pick(AllKnobs);
+                               : Dice.pick(ArrayRef(AllKnobs).take_front(
+                                     unsigned(Knob::SubtractBytes)));
   Plan *Node =
       pick(Chosen.Forms == OnAll && Dice.percent(50) ? FormSet(OnAll & ~OnLeaf)
                                                      : Chosen.Forms);

@@ -29,6 +29,7 @@ bool same(Code Old, Code New, Places Results = only(24)) {
   for (auto [F, Body] : {std::pair(&Both[0], &Old), {&Both[1], &New}}) {
     Body->push_back(reading(Results));
     F->Blocks.push_back({*Body, {}});
+    F->Usable = CallClobbered | regMask(15, 2);
   }
   return !findDifference(Both[0], Both[1]);
 }
@@ -75,6 +76,15 @@ TEST(Equivalence, RefusesWhatTheProcessorLacks) {
   Code Old{constant(Op::Mov, 24, 5)};
   EXPECT_TRUE(same(Old, {constant(Op::Mov, 16, 5), {Op::Mov, 24, 16}}));
   EXPECT_FALSE(same(Old, {constant(Op::Mov, 15, 5), {Op::Mov, 24, 15}}));
+}
+
+TEST(Equivalence, KeepsTheRegistersOfTheCaller) {
+  auto Sum = [](Place Into) {
+    return same({{Op::Mov, 24, Into}, {Op::Add, 24, 22}},
+                {{Op::Add, Into, 22}, {Op::Mov, 24, Into}});
+  };
+  EXPECT_TRUE(Sum(18));
+  EXPECT_FALSE(Sum(8));
 }
 
 TEST(Equivalence, FollowsLoops) {

@@ -32,12 +32,11 @@ NOINLINE u8 poll(void) { return (void)port, port; }
 // CHECK: Loop Header
 // CHECK-NOT: in r0, 63
 // CHECK-COUNT-48: eor
+// clang-format off
 #define EACH(F)                                                                \
-  F(0, 1, 2)                                                                   \
-  F(1, 2, 3)                                                                   \
-  F(2, 3, 4)                                                                   \
-  F(3, 4, 5) F(4, 5, 6) F(5, 6, 7) F(6, 7, 8) F(7, 8, 9) F(8, 9, 10)           \
-      F(9, 10, 11) F(10, 11, 0) F(11, 0, 1)
+  F(0, 1, 2) F(1, 2, 3) F(2, 3, 4) F(3, 4, 5) F(4, 5, 6) F(5, 6, 7)            \
+  F(6, 7, 8) F(7, 8, 9) F(8, 9, 10) F(9, 10, 11) F(10, 11, 0) F(11, 0, 1)
+// clang-format on
 #define LOAD(i, j, k) u64 v##i = state[i];
 #define STEP(i, j, k) v##i ^= ~v##j & v##k;
 #define STORE(i, j, k) state[i] = v##i;

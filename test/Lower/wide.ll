@@ -64,7 +64,7 @@ define void @memory_changes(ptr noalias %a, ptr %b, ptr noalias %r) {
 ; CHECK-LABEL: @volatile_and_flash(
 ; CHECK: load volatile i64, ptr %a
 ; CHECK: load i64, ptr addrspace(1) %b
-; CHECK: call {{.*}} @[[APART]](ptr %karat.temp{{.?}}, ptr %karat.temp{{.?}}, ptr %karat.temp{{.?}})
+; CHECK: asm "; karat{{.*}}mul
 ; CHECK: store volatile i128
 define void @volatile_and_flash(ptr %r, ptr %a, ptr addrspace(1) %b) {
   %x = load volatile i64, ptr %a

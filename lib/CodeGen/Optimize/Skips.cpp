@@ -75,7 +75,8 @@ static void makeSkip(MachineInstr &Branch, const MachineNames &Names) {
 
 void karat::makeSkips(MachineFunction &MF, const BackEnd &AVR) {
   // The optimizer on bytes switches the tracking off when it sets those marks.
-if (MF.getRegInfo().tracksLiveness() || !mayOptimize(MF.getFunction(), AVR, "skips"))
+  if (MF.getRegInfo().tracksLiveness() ||
+      !mayOptimize(MF.getFunction(), AVR, "skips"))
     return;
   // From the end, so that each sees the final form of what it skips.
   for (MachineBasicBlock &Block : reverse(MF))
