@@ -24,7 +24,7 @@ static Value *makeZero(IRBuilderBase &B, Type *T) {
       new SExtInst(ConstantExpr::getPtrToInt(Symbol, B.getIntNTy(7)), T));
 }
 
-static bool isZero(const Value *V) {
+bool karat::isHiddenZero(const Value *V) {
   const Value *Symbol = nullptr;
   return match(V, m_ZExtOrSExt(m_PtrToInt(m_Value(Symbol)))) &&
          Symbol->getName() == ZeroName;
@@ -32,8 +32,8 @@ static bool isZero(const Value *V) {
 
 static bool isHidden(const Value *V) {
   const Value *X = nullptr, *Y = nullptr;
-  return isZero(V) ||
-         (match(V, m_Xor(m_Value(X), m_Value(Y))) && (isZero(X) || isZero(Y)));
+  return isHiddenZero(V) || (match(V, m_Xor(m_Value(X), m_Value(Y))) &&
+                             (isHiddenZero(X) || isHiddenZero(Y)));
 }
 
 /// Whether \p V plainly has only two possible values.
@@ -88,8 +88,11 @@ static bool hide(Use &Operand) {
 /// variables is always taken to have one.
 static bool hideOperands(BinaryOperator &I) {
   if (!I.getType()->isIntegerTy() || I.getType()->getIntegerBitWidth() < 8 ||
-      I.isShift() || I.isIntDivRem() || isHidden(&I) ||
-      any_of(I.operands(), IsaPred<Constant>))
+      (!I.isBitwiseLogicOp() && I.getOpcode() != Instruction::Mul) ||
+      isHidden(&I) || any_of(I.operands(), IsaPred<Constant>))
+    return false;
+  // Logic on comparisons stays logic.
+  if (all_of(I.operands(), [](Value *V) { return match(V, m_ZExt(m_Cmp())); }))
     return false;
   const bool Masks =
       I.getOpcode() == Instruction::And && none_of(I.operands(), isPortOrBit);
@@ -109,8 +112,8 @@ bool karat::hideMasks(Function &F) {
     if (auto *Op = dyn_cast<BinaryOperator>(&I))
       Changed |= hideOperands(*Op);
     for (Use &Operand : I.operands())
-      if (isZero(Operand) && (I.getOpcode() != Instruction::Xor ||
-                              any_of(I.operands(), IsaPred<Constant>))) {
+      if (isHiddenZero(Operand) && (I.getOpcode() != Instruction::Xor ||
+                                    any_of(I.operands(), IsaPred<Constant>))) {
         Operand = Constant::getNullValue(Operand->getType());
         Changed = true;
       }

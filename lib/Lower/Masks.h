@@ -15,13 +15,16 @@
 #define KARAT_LOWER_MASKS_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/IR/Value.h"
 
 namespace karat {
 
 /// Hides the masks of \p F, and shows again those that have become constants.
 /// Returns whether it changed anything.
 bool hideMasks(llvm::Function &F);
-/// Undoes that, once the optimizer is finished.
+/// Whether \p V is the zero that hides a mask.
+bool isHiddenZero(const llvm::Value *V);
+/// Undoes the hiding, once the optimizer is finished.
 bool revealMasks(llvm::Module &M);
 
 struct HideMasksPass : llvm::PassInfoMixin<HideMasksPass> {

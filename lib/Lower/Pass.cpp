@@ -46,8 +46,10 @@ PreservedAnalyses KaratPass::run(Module &M, ModuleAnalysisManager &MAM) {
   prepareProducts(M, FAM, Pool);
   // Loops go first, since they may leave products and make others needless.
   SmallVector<unique_function<void()>, 3> Emitters;
-  if (Options.When != Moment::AtLink)
+  if (Options.When != Moment::AtLink) {
     Emitters.push_back(collectLoops(M, FAM, Pool));
+    Emitters.push_back(collectRows(M, FAM, Pool));
+  }
   if (!Defers)
     Emitters.push_back(collectProducts(M, FAM, Pool));
   if (Options.When != Moment::AtLink)

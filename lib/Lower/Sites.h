@@ -19,7 +19,7 @@ namespace karat {
 using Collector = llvm::unique_function<void()>(llvm::Module &,
                                                 llvm::FunctionAnalysisManager &,
                                                 KernelPool &);
-Collector collectLoops, collectProducts, collectHeaderCalls;
+Collector collectLoops, collectRows, collectProducts, collectHeaderCalls;
 
 /// Brings out the products that other operations hide, before any collecting.
 void prepareProducts(llvm::Module &M, llvm::FunctionAnalysisManager &FAM,

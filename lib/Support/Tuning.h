@@ -60,6 +60,8 @@ constexpr unsigned MaxDivisionBitsForSize = 16, MaxDivisionBitsForSmallest = 8;
 /// both. These take 8% off grbl, and add under 1% to the cycles of Embench.
 constexpr unsigned InlineThresholdsForSize[] = {10, 50};
 
+/// A loop that adds or shifts fewer bytes is as fast as a call of a kernel.
+constexpr unsigned MinRowBytes = 16;
 /// The run-time lengths of one loop nest that may each have a kernel.
 constexpr unsigned MaxOwnKernels = 3;
 /// The length to bet on when nothing shows it: that of the common curves.

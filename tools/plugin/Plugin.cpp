@@ -7,6 +7,7 @@
 #include "Lower/LinkTime.h"
 #include "Lower/Masks.h"
 #include "Lower/Rewrites.h"
+#include "Lower/RowLowering.h"
 #include "Select/AlgorithmOption.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -103,6 +104,10 @@ static void registerPasses(PassBuilder &PB) {
   PB.registerPeepholeEPCallback([](FunctionPassManager &PM, OptimizationLevel) {
     PM.addPass(HideMasksPass());
   });
+  PB.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &PM, OptimizationLevel) {
+        PM.addPass(KeepRowsPass());
+      });
   PB.registerOptimizerLastEPCallback([](ModulePassManager &PM,
                                         OptimizationLevel Level,
                                         ThinOrFullLTOPhase Phase) {

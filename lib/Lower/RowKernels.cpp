@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Lower/RowKernels.h"
+#include "Operations/Linear.h"
+#include "Operations/Product.h"
+#include "Support/Tuning.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace karat;
+using namespace karat::limbs;
+using Length = std::optional<unsigned>;
+
+static std::string sized(const Twine &Name, Length Bytes) {
+  return (Name +
+          (Bytes ? " of " + utostr(8 * *Bytes) + " bits" : " of any length"))
+      .str();
+}
+
+static void planSum(RowKernel &K, const Row &What, Length Bytes, Goal) {
+  K.Description = sized("a sum", Bytes);
+  K.Spec =
+      What.Operands.size() == 1
+          ? LinearOp{LinearOp::Kind::AddWord, Bytes, /*WordBits=*/8}.contract()
+          : LinearOp{LinearOp::Kind::Add, Bytes, What.TakesCarry}.contract();
+}
+
+static void planDifference(RowKernel &K, const Row &What, Length Bytes, Goal) {
+  K.Description = sized(What.Result ? "a difference" : "a comparison", Bytes);
+  K.Spec = What.Operands.size() == 1
+               ? LinearOp{LinearOp::Kind::SubtractWord, Bytes, /*WordBits=*/8}
+                     .contract()
+               : LinearOp{LinearOp::Kind::Subtract, Bytes, What.TakesCarry}
+                     .contract();
+  if (!What.Result && Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes)
+    K.Obstacle = "its kernel would need a copy of that length on the stack";
+}
+
+static void planShift(RowKernel &K, const Row &What, Length Bytes, Goal Aim) {
+  K.Description = sized("a shift", Bytes);
+  if (Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes ||
+      Aim != Goal::Speed) {
+    K.Obstacle = "shifts have only straight-line kernels, for speed and a "
+                 "constant length of up to " +
+                 utostr(tuning::MaxUnrolledLinearBytes) + " bytes";
+    return;
+  }
+  K.Spec.Result = Operand::memory(ProductOp::ResultArg, 8 * *Bytes);
+  Term &Only = K.Spec.Terms.emplace_back(Term{K.Spec.Result, std::nullopt});
+  if (What.Operands[0] != What.Result)
+    Only.A.Reg = ProductOp::FirstArg;
+  if (What.Distance > 0)
+    Only.B = Operand::constant(APInt(8, 1U << What.Distance));
+  else
+    K.Spec.Shift = -What.Distance;
+}
+
+RowKernel karat::kernelFor(const Row &What, Length Bytes, Goal Aim) {
+  RowKernel K;
+  switch (What.What) {
+#define KARAT_ROW_IDIOM(Name, ...)                                             \
+  case Row::Kind::Name:                                                        \
+    K.Kind = Rewrite::Name##Loop;                                              \
+    plan##Name(K, What, Bytes, Aim);                                           \
+    break;
+#include "MatchLoops/RowIdioms.def"
+  }
+  return K;
+}

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Loops that pass once along long numbers. Each is recognized by proving one
+// round as a step, so it may have any length.
+
+#ifndef KARAT_MATCHLOOPS_ROW_H
+#define KARAT_MATCHLOOPS_ROW_H
+
+#include "MatchLoops/Round.h"
+
+namespace karat::limbs {
+
+/// The streams of a round stand for whole numbers here.
+struct Row {
+  enum class Kind : uint8_t {
+#define KARAT_ROW_IDIOM(Name, ...) Name,
+#include "MatchLoops/RowIdioms.def"
+  };
+  Kind What{};
+  /// Into the round's streams.
+  llvm::SmallVector<unsigned, 2> Operands;
+  std::optional<unsigned> Result;
+  /// For a shift, its distance to the left.
+  int Distance = 0;
+  /// For a sum or a difference: whether the carry can be set at the start, and
+  /// what each live-out is if it ends clear, and if it ends set.
+  bool TakesCarry = false;
+  llvm::SmallVector<std::array<llvm::APInt, 2>, 1> LiveOuts;
+};
+
+#define KARAT_ROW_IDIOM(Name, ...)                                             \
+  std::optional<Row> match##Name(Round &, Row, llvm::Value *FirstCarry);
+#include "MatchLoops/RowIdioms.def"
+
+/// Changes nothing but the graph of \p R.
+std::optional<Row> matchRow(Round &R);
+
+} // namespace karat::limbs
+
+#endif // KARAT_MATCHLOOPS_ROW_H
