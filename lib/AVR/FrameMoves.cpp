@@ -28,8 +28,8 @@ std::vector<FrameMove> karat::planFrameMoves(ArrayRef<FrameDemand> Block) {
     Stop &Last = Stops.emplace_back(
         Stop{*Demand.Needs, std::exchange(Gap, At + 1), ~0U});
     Window Shared = Last.Needs;
-    for (size_t First = Stops.size();
-         First-- && Stops.size() - First <= MaxRun;) {
+    for (size_t Run = 1; Run <= std::min(MaxRun, Stops.size()); ++Run) {
+      const size_t First = Stops.size() - Run;
       Shared = Shared & Stops[First].Needs;
       if (Shared.empty())
         break;

@@ -145,13 +145,14 @@ std::optional<Round> Round::of(Loop &L, ScalarEvolution &Evolution,
       return std::nullopt;
     R.Run.Values[&I] = Made;
   }
-  for (Instruction &I : Body)
-    if (I.isUsedOutsideOfBlock(&Body) || any_of(I.users(), [&](User *U) {
-          return !L.contains(cast<Instruction>(U));
-        }))
-      if (!asCounter(&I, L, Evolution) &&
-          (R.LiveOuts[&I] = Get(&I).Word) == NoWord)
-        return std::nullopt;
+  for (Instruction &I : Body) {
+    auto IsInside = [&](User *U) { return L.contains(cast<Instruction>(U)); };
+    if (all_of(I.users(), IsInside) || asCounter(&I, L, Evolution))
+      continue;
+    R.LiveOuts[&I] = Get(&I).Word;
+    if (R.LiveOuts[&I] == NoWord)
+      return std::nullopt;
+  }
   R.CarryOut = Get(R.Carry->getIncomingValueForBlock(&Body)).Word;
   if (R.CarryOut == NoWord || !summarize(R, Memory, Before))
     return std::nullopt;

@@ -87,8 +87,9 @@ void ByteAssembly::rotateBytesLeft(ArrayRef<std::string> Bytes,
     for (size_t To = Start;;) {
       size_t From = (To + Size - Count) % Size;
       add("mov", {Bytes[To], From == Start ? "r0" : Bytes[From]});
-      if ((To = From) == Start)
+      if (From == Start)
         break;
+      To = From;
     }
   }
 }

@@ -6,10 +6,11 @@ Many faults show on no uniform operand, so the program feeds them edge cases.
 """
 
 import random
-import re
 import sys
 
-# {right|wrong|wrong...} is a choice. L is a limb, D two limbs, W its bits, N the length.
+from mutation import mutate, spell
+
+# L is a limb, D two limbs, W its bits, N the length.
 FORMS = [
     """
   for (int i = {0|1}; i < {2 * N|N|N - 1}; i++) r[i] = {0|1};
@@ -110,7 +111,6 @@ FORMS = [
     c0 = c1, c1 = c2, c2 = 0;
   }""",
 ]
-CHOICE = re.compile(r"\{([^{}\n]+)\}")
 
 MAIN = """
 static u32 memory[30];
@@ -128,19 +128,6 @@ static void run(void (*f)(void *, const void *, const void *, u8), u8 n, u8 size
 """
 
 
-def mutate(form: str, rng: random.Random | None) -> str:
-    """The form with one wrong choice; with no rng, the right one."""
-    starts = [choice.start() for choice in CHOICE.finditer(form)]
-    wrong = rng.choice(starts) if rng else None
-
-    def choose(choice: re.Match[str]) -> str:
-        options: list[str] = re.split(r"(?<!\\)\|", choice[1])
-        right, *others = options
-        return rng.choice(others) if rng and choice.start() == wrong else right
-
-    return CHOICE.sub(choose, form).replace("\\|", "|")
-
-
 def main() -> None:
     rng = random.Random(int(sys.argv[1]))
     print('#include "harness.h"\n#include <string.h>')
@@ -152,9 +139,7 @@ def main() -> None:
         limbs = 8 * size // bits
         length = "n" if index % 8 == 7 else limbs
         words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "N": length, "MAX": f"(u{bits})-1"}
-        body = mutate(FORMS[index % len(FORMS)], None if is_right else rng)
-        for word, text in words.items():
-            body = re.sub(rf"\b{word}\b", str(text), body)
+        body = spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words)
         print(f"// CHECK-LABEL: in 'f{index}'")
         if is_right:
             print("// CHECK-NEXT: proved\n// CHECK-NEXT: = u{{[0-9]+ (squared|\\* u[0-9]+);}}")

@@ -1,0 +1,129 @@
+"""Prints a C program of loops that pass once along long numbers, most of them slightly wrong.
+
+Usage: row_mutants.py SEED COUNT. The first loops are right, and have FileCheck
+lines for their remarks. The others have one choice replaced.
+"""
+
+import random
+import sys
+
+from mutation import mutate, spell
+
+# L is a limb, D two limbs, W its bits, N the length, k a limb from the caller.
+FORMS = [
+    (
+        "a sum",
+        """
+  D c = {0|1|2|k & 3};
+  for (int i = {0|1}; i < N; i++) {
+    c += (D)a[i] {+|^|-} b[{i|0}];
+    r[i] = {c|c + (c == MAX)};
+    c >>= {W|W - 1};
+  }
+  return {c|c + 1|r[0]};""",
+    ),
+    (
+        "a sum",
+        """
+  L c = k & {1|3};
+  for (int i = 0; i < N; i++) {
+    L x = a[i], sum = x + b[i] + c;
+    if ({sum != x|sum != 0|1}) c = sum {<|<=} x;
+    r[i] = sum;
+  }
+  return c;""",
+    ),
+    (
+        "a difference",
+        """
+  L c = {0|1|2};
+  for (int i = 0; i < N; i++) {
+    L x = {r|b}[i], d = x - a[i] {-|+} c;
+    if ({d != x|d != MAX|1}) c = d {>|>=} x;
+    r[i] = d;
+  }
+  return {(L)-c|c};""",
+    ),
+    (
+        "a difference",
+        """
+  L c = 0;
+  for (int i = 0; i < N; i++) {
+    D d = (D)b[i] - a[i] - {c|2 * c};
+    r[i] = d;
+    c = d >> {W|(W - 1)} & {1|3};
+  }
+  return c;""",
+    ),
+    (
+        "a comparison",
+        """
+  L c = {0|1};
+  for (int i = 0; i < FIXED; i++)
+    c = ((D)a[i] - b[i] {-|+} c) >> {W|(W - 1)} & 1;
+  return c;""",
+    ),
+    (
+        "a shift",
+        """
+  L c = {0|1|k};
+  for (int i = FIXED; i--;) {
+    L x = r[i];
+    r[i] = x >> {1|2} {\\||^|&} c;
+    c = x << (W - {1|2});
+  }
+  return {0|c};""",
+    ),
+    (
+        "a shift",
+        """
+  L c = {0|1};
+  for (int i = 0; i < FIXED; i++) {
+    L x = a[i];
+    r[i] = (x << 3) {\\||+|-} c;
+    c = {x|r[i]} >> (W - {3|4});
+  }
+  return 0;""",
+    ),
+]
+
+MAIN = """
+static u32 memory[40];
+static void run(u32 (*f)(void *, const void *, const void *, u8, u32), u8 n, u8 size, const char *name) {
+  static const u8 places[][2] = {{0, 14}, {14, 14}, {27, 14}, {15, 14}, {13, 14}, {0, 27}, {0, 14}};
+  for (u8 i = 0; i < 42; i++) {
+    u32 *r = memory + places[i % 7][0], *a = memory + places[i % 7][1], *b = memory + 27;
+    draw(r, size), draw(a, size), draw(b, size);
+    if (i < 2)
+      memset(a, 0xff, size), memset(b, 0xff * i, size);
+    note64(f(r, a, b, i % 4 ? n : i / 4 % n, draw64()));
+    note(memory, sizeof memory);
+  }
+  report(name);
+}
+"""
+
+
+def main() -> None:
+    rng = random.Random(int(sys.argv[1]))
+    print('#include "harness.h"\n#include <string.h>')
+    calls = []
+    for index in range(int(sys.argv[2])):
+        is_right = index < 3 * len(FORMS)
+        bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
+        size = rng.choice((20, 32, 48))
+        limbs = 8 * size // bits
+        words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "FIXED": limbs, "MAX": f"(u{bits})-1"}
+        meaning, form = FORMS[index % len(FORMS)]
+        body = spell(mutate(form, None if is_right else rng), words | {"N": "n" if index % 2 else limbs})
+        print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
+        print(f'#line 1 "f{index}.c"')
+        if is_right:
+            print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {meaning} of")
+        print(f"NOINLINE u32 f{index}(void *to, const void *p, const void *q, u8 n, u32 word) {{")
+        print(f"  l{index} *r = to, k = word;\n  const l{index} *a = p, *b = q;{body}\n}}")
+        calls.append(f'  run(f{index}, {limbs}, {size}, "f{index}");')
+    print(MAIN + "int main(void) {", *calls, "  return 0;\n}", sep="\n")
+
+
+main()
