@@ -4,319 +4,204 @@
 // in the order that the region had.
 
 #include "Lower/LoopFastPath.h"
-#include "Lower/MemoryCall.h"
-#include "MatchLoops/LoopIdiom.h"
-#include "Operations/Operations.h"
-
-#include "llvm/ADT/DenseSet.h"
+#include "Lower/ShortLimbs.h"
 
 using namespace llvm;
 using namespace karat;
 using namespace karat::limbs;
 using Op = Word::Op;
+using Kind = Effect::Scalar::Kind;
 
-static bool overwrites(const Output &O, const LimbNumber &N) {
-  return N.isPlain() && N.Home->overlaps(O.To);
+void FastPathEmitter::require(Value *Holds) {
+  BasicBlock *Next = BasicBlock::Create(B.getContext(), "karat.holds",
+                                        Otherwise->getParent(), Otherwise);
+  B.CreateCondBr(Holds, Next, Otherwise);
+  B.SetInsertPoint(Next);
 }
 
-const Output *limbs::directOutput(const Instance &I) {
-  const Output *O = I.What.plainResult();
-  bool Safe = O && !I.Aliasing.NeedsOrder &&
-              none_of(I.What.Operands,
-                      [&](const LimbNumber &N) { return overwrites(*O, N); });
-  return Safe ? O : nullptr;
-}
-
-FastPath::FastPath(ArrayRef<const Instance *> Instances)
-    : Instances(Instances), Description(model().What.str()),
-      Direct(directOutput(model())) {}
-
-bool FastPath::accumulates(const LimbNumber &Addend) const {
-  return Direct && Addend.isPlain() && Addend.Home->At == Direct->To.At &&
-         Addend.bytes() <= model().What.resultBytes();
-}
-
-void FastPath::fuseAddends() {
-  const Match &M = model().What;
-  for (const LimbNumber &Addend : M.Addends)
-    if (Direct && overwrites(*Direct, Addend) && !accumulates(Addend))
-      Direct = nullptr;
-  for (const LimbNumber &Addend : M.Addends) {
-    if (!accumulates(Addend))
-      Arguments.push_back(&Addend);
-    uint8_t Pointer =
-        pointerArgument(accumulates(Addend) ? 0 : Arguments.size());
-    Spec->Terms.push_back(
-        {Operand::memory(Pointer, 8 * Addend.bytes()), std::nullopt});
-  }
-}
-
-void FastPath::addLater() {
-  for (const LimbNumber &Addend : model().What.Addends) {
-    unsigned Bytes = model().What.resultBytes(),
-             Own = std::min(Bytes, Addend.bytes());
-    AddedLater.push_back(
-        {&Addend, {LinearOp{LinearOp::Kind::Add, Own}.contract()}});
-    if (Own < Bytes)
-      AddedLater.back().Specs.push_back(
-          LinearOp{LinearOp::Kind::AddWord, Bytes - Own, /*WordBits=*/8}
-              .contract());
-    if (AddedLater.size() == 1 && accumulates(Addend))
-      ResultApart = true;
-    else if (Direct && overwrites(*Direct, Addend))
-      Direct = nullptr;
-  }
-}
-
-std::vector<Contract> FastPath::contracts() const {
-  std::vector<Contract> All;
-  if (Spec)
-    All.push_back(*Spec);
-  for (const Addition &Each : AddedLater)
-    append_range(All, Each.Specs);
-  return All;
-}
-
-namespace {
-
-class FastPathEmitter : MemoryCall {
-public:
-  FastPathEmitter(const FastPath &S, IRBuilderBase &B, KernelPool &Pool)
-      : MemoryCall(B, Pool), S(S), M(S.model().What), T(*S.model().Run) {}
-
-  SmallVector<Value *> emit(Value *Length);
-
-private:
-  Value *pointer(Address At) { return offset(At.Base, At.Offset); }
-  void readInputs(WordId W);
-  Value *word(WordId W);
-  Value *limb(const Slice &Part) {
-    return field(word(Part.Of), Part.Low, Part.Bits);
-  }
-  Value *number(const LimbNumber &N, unsigned Bits);
-  MemoryOperand operand(const LimbNumber &N);
-  void computeInRegisters();
-  void callKernels(Value *Length);
-  Value *resultAt(unsigned Low, unsigned Bits);
-  void write(const Output &O, Value *Stored);
-
-  const FastPath &S;
-  const Match &M;
-  const Trace &T;
-  DenseMap<WordId, Value *> Words;
-  DenseMap<WordId, const Window *> Windows;
-  DenseSet<WordId> Visited;
-  /// A pointer to the result, or with no kernel its bits from the first window
-  /// up.
-  Value *Result = nullptr;
-};
-
-} // namespace
-
-/// Loads what \p W needs from memory, while that is as it was.
-void FastPathEmitter::readInputs(WordId W) {
-  if (W == NoWord || Windows.contains(W) || !Visited.insert(W).second)
-    return;
-  if (T.Graph[W].What == Op::Input)
-    word(W);
-  for (WordId Operand : T.Graph[W].operands())
-    readInputs(Operand);
-}
-
-Value *FastPathEmitter::word(WordId W) {
-  if (Value *Known = Words.lookup(W))
-    return Known;
-  const Word &N = T.Graph[W];
-  if (const Window *Part = Windows.lookup(W))
-    return Words[W] = field(resultAt(Part->Low, Part->Bits), 0, N.bits());
-  SmallVector<Value *, 3> Args;
-  for (WordId Operand : N.operands())
-    if (Operand != NoWord)
-      Args.push_back(word(Operand));
-  auto Compute = [&]() -> Value * {
-    switch (N.What) {
-    case Op::Constant:
-      return B.getInt(N.Values[0]);
-    case Op::Input: {
-      const Source &From = T.Sources.at(W);
-      return From.Outside ? field(From.Outside, 0, N.bits())
-                          : load(pointer(From.At), N.bits() / 8);
-    }
-    case Op::Add:
-      return B.CreateAdd(Args[0], Args[1]);
-    case Op::Sub:
-      return B.CreateSub(Args[0], Args[1]);
-    case Op::Mul:
-      return B.CreateMul(Args[0], Args[1]);
-    case Op::And:
-      return B.CreateAnd(Args[0], Args[1]);
-    case Op::Or:
-      return B.CreateOr(Args[0], Args[1]);
-    case Op::Xor:
-      return B.CreateXor(Args[0], Args[1]);
-    case Op::Shl:
-      return B.CreateShl(Args[0], Args[1]);
-    case Op::LShr:
-      return B.CreateLShr(Args[0], Args[1]);
-    case Op::AShr:
-      return B.CreateAShr(Args[0], Args[1]);
-    case Op::ZExt:
-    case Op::Trunc:
-      return field(Args[0], 0, N.bits());
-    case Op::SExt:
-      return B.CreateSExt(Args[0], B.getIntNTy(N.bits()));
-    case Op::Less:
-      return B.CreateICmpULT(Args[0], Args[1]);
-    case Op::Equal:
-      return B.CreateICmpEQ(Args[0], Args[1]);
-    case Op::Select:
-      return B.CreateSelect(Args[0], Args[1], Args[2]);
-    }
-    llvm_unreachable("an unknown operation");
+Value *FastPathEmitter::number(Affine X, unsigned Bits) {
+  auto Constant = [&](int64_t Number) {
+    return B.getInt(APInt(64, Number).sextOrTrunc(Bits));
   };
-  Value *V = Compute();
-  return Words[W] = V;
+  if (!X.Slope)
+    return Constant(X.Value);
+  Value *Total = field(Length, 0, Bits);
+  if (X.Slope > 1 && isPowerOf2_64(X.Slope) && Log2_64(X.Slope) < Bits)
+    Total = B.CreateShl(Total, Log2_64(X.Slope));
+  else if (X.Slope != 1)
+    Total = B.CreateMul(Total, Constant(X.Slope));
+  const int64_t Rest = X.Value - X.Slope * E.Lengths[0].Value;
+  return Rest ? B.CreateAdd(Total, Constant(Rest)) : Total;
 }
 
-Value *FastPathEmitter::number(const LimbNumber &N, unsigned Bits) {
-  if (N.isPlain())
-    return field(load(pointer(N.Home->At), N.bytes()), 0, Bits);
-  unsigned Low = 0, Own = 8 * N.bytes();
+Value *FastPathEmitter::operation(const Effect::Scalar &N) {
+  SmallVector<Value *, 3> Args;
+  for (Effect::ScalarId Operand : N.Operands)
+    Args.push_back(scalar(Operand));
+  switch (N.What) {
+  case Op::Add:
+    return B.CreateAdd(Args[0], Args[1]);
+  case Op::Sub:
+    return B.CreateSub(Args[0], Args[1]);
+  case Op::Mul:
+    return B.CreateMul(Args[0], Args[1]);
+  case Op::And:
+    return B.CreateAnd(Args[0], Args[1]);
+  case Op::Or:
+    return B.CreateOr(Args[0], Args[1]);
+  case Op::Xor:
+    return B.CreateXor(Args[0], Args[1]);
+  case Op::Shl:
+    return B.CreateShl(Args[0], Args[1]);
+  case Op::LShr:
+    return B.CreateLShr(Args[0], Args[1]);
+  case Op::AShr:
+    return B.CreateAShr(Args[0], Args[1]);
+  case Op::ZExt:
+  case Op::Trunc:
+    return field(Args[0], 0, N.Bits);
+  case Op::SExt:
+    return B.CreateSExt(Args[0], B.getIntNTy(N.Bits));
+  case Op::Less:
+    return B.CreateICmpULT(Args[0], Args[1]);
+  case Op::Equal:
+    return B.CreateICmpEQ(Args[0], Args[1]);
+  case Op::Select:
+    return B.CreateSelect(Args[0], Args[1], Args[2]);
+  case Op::Constant:
+  case Op::Input:
+    break;
+  }
+  llvm_unreachable("not an operation");
+}
+
+Value *FastPathEmitter::scalar(Effect::ScalarId Id) {
+  if (Scalars[Id])
+    return Scalars[Id];
+  const Effect::Scalar &N = E.Scalars[Id];
+  auto Compute = [&]() -> Value * {
+    switch (N.From) {
+    case Kind::Operation:
+      return operation(N);
+    case Kind::Constant:
+      return N.Wide ? B.getInt(*N.Wide) : number(N.Number, N.Bits);
+    case Kind::Outside:
+      return field(N.Outside, 0, N.Bits);
+    case Kind::Memory:
+      return load(pointer(N.At), N.Bits / 8);
+    case Kind::Result:
+      return field(resultAt(N.Number, N.ResultBits), 0, N.Bits);
+    }
+    llvm_unreachable("an unknown kind of scalar");
+  };
+  return Scalars[Id] = Compute();
+}
+
+Value *FastPathEmitter::integer(const Effect::Input &In, unsigned Bits) {
+  if (In.IsPlain)
+    return field(load(pointer(In.Home->At), In.bytes()), 0, Bits);
+  MemoryOperand N = operand(In);
+  for (unsigned End = N.Home ? N.Bytes : 0; End; End -= N.ReversedLimb)
+    N.Pieces.push_back(
+        load(offset(N.Home, int(End - N.ReversedLimb)), N.ReversedLimb));
+  unsigned Low = 0;
   Value *Total = nullptr;
-  for (const Slice &Part : N.Parts) {
-    Value *Limb = field(limb(Part), 0, Own);
+  for (Value *Piece : N.Pieces) {
+    Value *Limb = field(Piece, 0, 8 * N.Bytes);
     Total = Total ? B.CreateOr(Total, B.CreateShl(Limb, Low)) : Limb;
-    Low += Part.Bits;
+    Low += Piece->getType()->getIntegerBitWidth();
   }
   return field(Total, 0, Bits);
 }
 
-MemoryOperand FastPathEmitter::operand(const LimbNumber &N) {
-  if (N.Home)
-    return {N.bytes(), pointer(N.Home->At), N.Home->ReversedLimb};
-  MemoryOperand Loose{N.bytes()};
-  for (const Slice &Part : N.Parts)
-    Loose.Pieces.push_back(limb(Part));
+MemoryOperand FastPathEmitter::operand(const Effect::Input &In) {
+  if (In.Home)
+    return {In.bytes(), pointer(In.Home->At), In.Home->ReversedLimb};
+  MemoryOperand Loose{In.bytes()};
+  for (Effect::ScalarId Piece : In.Pieces)
+    Loose.Pieces.push_back(scalar(Piece));
   return Loose;
 }
 
-void FastPathEmitter::computeInRegisters() {
-  unsigned Bits = 8 * PowerOf2Ceil(M.resultBytes()),
-           Low = M.Windows.front().Low;
-  Value *X = number(M.Operands.front(), Bits);
-  Result = B.CreateBinOp(
-      Instruction::BinaryOps(M.Idiom->StepOpcode), X,
-      M.Operands.size() == 1 ? X : number(M.Operands.back(), Bits));
-  markExamined(*cast<Instruction>(Result));
-  for (const LimbNumber &Addend : M.Addends)
-    Result = B.CreateAdd(Result, number(Addend, Bits));
-  Result = field(Result, Low, 8 * M.resultBytes() - Low);
+Value *FastPathEmitter::callKernel(unsigned Index, ArrayRef<Value *> Arguments,
+                                   Value *Bytes) {
+  SmallVector<Value *> All(Arguments);
+  if (S.Specs[Index].LengthReg)
+    All.push_back(Bytes);
+  return call(*S.Kernels[Index], All);
 }
 
-void FastPathEmitter::callKernels(Value *Length) {
-  Value *Total = S.Direct && !S.ResultApart
-                     ? pointer(S.Direct->To.At)
-                     : slot(std::max(M.resultBytes(), S.Spec->Result.bytes()));
-  Result = S.Direct && S.ResultApart ? pointer(S.Direct->To.At) : Total;
-  SmallVector<Value *> Args = {Total}, Addends;
-  for (const LimbNumber *N : S.Arguments)
-    Args.push_back(pointerTo(operand(*N), S.PaddedBytes));
-  for (const FastPath::Addition &Each : S.AddedLater)
-    Addends.push_back(pointerTo(operand(*Each.Addend)));
-  if (S.takesLength())
-    Args.push_back(S.emitSize(B, M.Operands.front().bytes(), Length));
-
-  ArrayRef<const Kernel *> Kernels = S.Kernels;
-  call(*Kernels.consume_front(), Args);
-  if (!Addends.empty())
-    for (unsigned I = S.Spec->Result.bytes(); I < M.resultBytes(); ++I)
-      store(B.getInt8(0), offset(Total, I));
-  for (auto [Each, Addend] : zip_equal(S.AddedLater, Addends)) {
-    Value *Carry = call(*Kernels.consume_front(), {Result, Total, Addend});
-    if (int Done = int(Each.Addend->bytes()); Each.Specs.size() > 1)
-      call(*Kernels.consume_front(),
-           {offset(Result, Done), offset(Total, Done), Carry});
-    Total = Result;
+Value *FastPathEmitter::resultAt(Affine Low, unsigned Bits) {
+  Low = Low - Done.Origin;
+  if (!Done.Result->getType()->isPointerTy())
+    return field(Done.Result, Low.Value, Bits);
+  if (Low.Slope % 8 == 0) {
+    const unsigned Shift = Low.Value & 7;
+    return field(load(offset(Done.Result, number((Low - Shift) / 8)),
+                      divideCeil(Shift + Bits, 8)),
+                 Shift, Bits);
   }
-  assert(Kernels.empty() && "a kernel was chosen but not called");
+  Value *Position = number(Low),
+        *Around = load(offset(Done.Result, B.CreateAShr(Position, 3)),
+                       divideCeil(7 + Bits, 8));
+  return field(B.CreateLShr(Around, B.CreateZExt(B.CreateAnd(Position, 7),
+                                                 Around->getType())),
+               0, Bits);
 }
 
-Value *FastPathEmitter::resultAt(unsigned Low, unsigned Bits) {
-  if (!S.Spec)
-    return field(Result, Low - M.Windows.front().Low, Bits);
-  return field(load(offset(Result, Low / 8), divideCeil(Low % 8 + Bits, 8)),
-               Low % 8, Bits);
-}
-
-void FastPathEmitter::write(const Output &O, Value *Stored) {
-  Value *To = pointer(O.To.At);
-  if (Stored && Stored->getType()->getIntegerBitWidth() != 8 * O.To.Bytes) {
-    B.CreateMemSet(To, Stored, B.getInt16(O.To.Bytes), Align(1));
-  } else if (Stored) {
-    store(Stored, To);
-  } else if (S.Spec) {
-    copy(To, offset(Result, O.Position), O.To.Bytes, O.To.ReversedLimb);
+void FastPathEmitter::write(const Effect::Store &Each) {
+  const Effect::Array &To = Each.To;
+  Value *At = pointer(To.At);
+  if (Each.Fills) {
+    B.CreateMemSet(At, scalar(*Each.Stored), number(To.Bytes), Align(1));
+  } else if (Each.Stored) {
+    store(scalar(*Each.Stored), At);
+  } else if (E.Limb.isShort()) {
+    unpackLimbs(B, E.Limb, At, Done.Result, number(To.Bytes / E.Limb.Bytes),
+                number(Each.Position - Done.Origin));
+  } else if (Done.Result->getType()->isPointerTy()) {
+    copy(At, offset(Done.Result, number((Each.Position - Done.Origin) / 8)),
+         number(To.Bytes), To.ReversedLimb);
   } else {
-    unsigned Limb = O.To.ReversedLimb ? O.To.ReversedLimb : O.To.Bytes;
-    for (unsigned Low = 0; Low < O.To.Bytes; Low += Limb)
-      store(resultAt(8 * (O.Position + Low), 8 * Limb),
-            offset(To, O.To.Bytes - Limb - Low));
+    const int Bytes = int(To.Bytes.Value),
+              Limb = To.ReversedLimb ? int(To.ReversedLimb) : Bytes;
+    for (int Low = 0; Low < Bytes; Low += Limb)
+      store(resultAt(Each.Position + Affine(Low) * 8, 8 * Limb),
+            offset(At, Bytes - Limb - Low));
   }
 }
 
-SmallVector<Value *> FastPathEmitter::emit(Value *Length) {
-  for (const Window &W : M.Windows)
-    Windows[W.Is] = &W;
-  SmallVector<Event> Markers = findLifetimes(T, M.End.Events);
-  for (const Event &E : Markers)
-    if (E.What == Event::Kind::LifetimeStart)
-      B.CreateLifetimeStart(E.At.Base);
-  for (const Output &O : M.Outputs)
-    readInputs(O.Word);
-  for (const auto &[Old, Held] : M.LiveOuts)
-    readInputs(Held.Word);
+void FastPathEmitter::emitTests() {
+  for (const auto &[X, Y] : E.MustBeApart) {
+    // They overlap if the last byte of X is among the first so many from Y.
+    Value *Distance = B.CreateSub(B.CreatePtrToInt(X.At.Base, B.getInt16Ty()),
+                                  B.CreatePtrToInt(Y.At.Base, B.getInt16Ty()));
+    require(B.CreateICmpUGE(
+        B.CreateAdd(Distance, number(X.At.Offset + X.Bytes - Y.At.Offset - 1)),
+        number(X.Bytes + Y.Bytes - 1)));
+  }
+  for (Effect::ScalarId Condition : E.Conditions)
+    require(B.CreateFreeze(scalar(Condition)));
+}
 
-  if (S.Spec)
-    callKernels(Length);
-  else
-    computeInRegisters();
+SmallVector<Value *> FastPathEmitter::emitWork() {
+  for (Value *Slot : E.Born)
+    B.CreateLifetimeStart(Slot);
+  for (auto [Id, N] : enumerate(E.Scalars))
+    if (N.From == Kind::Memory)
+      scalar(Id);
+  Done = S.Compute(*this);
 
-  // What is still read of a result of run-time length is its top.
-  if (S.takesLength())
-    Result =
-        offset(B.CreatePtrAdd(Result, S.emitSize(B, M.resultBytes(), Length)),
-               -int(M.resultBytes()));
-  SmallVector<Value *> LiveOuts, Stored;
-  for (const auto &[Old, Held] : M.LiveOuts)
-    LiveOuts.push_back(Held.Pointer.Base ? pointer(Held.Pointer)
-                                         : word(Held.Word));
-  for (const Output &O : M.Outputs)
-    Stored.push_back(O.Word == NoWord ? nullptr : word(O.Word));
-  for (auto [O, V] : zip_equal(M.Outputs, Stored))
-    if (&O != S.Direct)
-      write(O, V);
-
-  for (const Event &E : Markers)
-    if (E.What == Event::Kind::LifetimeEnd)
-      Slots.push_back(E.At.Base);
+  SmallVector<Value *> LiveOuts;
+  for (const Effect::LiveOut &Out : E.LiveOuts)
+    LiveOuts.push_back(Out.Integer ? scalar(*Out.Integer)
+                                   : pointer(Out.Pointer));
+  for (const Effect::Store &Each : E.Stores)
+    if (Each.Stored)
+      scalar(*Each.Stored);
+  for (auto [Index, Each] : enumerate(E.Stores))
+    if (Index != E.Direct)
+      write(Each);
+  append_range(Slots, E.Dead);
   return LiveOuts;
-}
-
-Value *FastPath::emitSize(IRBuilderBase &B, unsigned Bytes,
-                          Value *Length) const {
-  assert((!takesLength() || Bytes % model().Lengths[0] == 0) &&
-         "does not scale");
-  if (!takesLength())
-    return B.getInt16(Bytes);
-  unsigned Scale = Bytes / model().Lengths[0];
-  Value *Count = B.CreateZExtOrTrunc(Length, B.getInt16Ty());
-  if (Scale == 1)
-    return Count;
-  return isPowerOf2_32(Scale) ? B.CreateShl(Count, Log2_32(Scale))
-                              : B.CreateMul(Count, B.getInt16(Scale));
-}
-
-SmallVector<Value *> FastPath::emit(IRBuilderBase &B, Value *Length,
-                                    KernelPool &Pool) const {
-  return FastPathEmitter(*this, B, Pool).emit(Length);
 }

@@ -6,69 +6,93 @@
 #ifndef KARAT_LOWER_LOOPFASTPATH_H
 #define KARAT_LOWER_LOOPFASTPATH_H
 
-#include "Lower/KernelPool.h"
-#include "MatchLoops/Regions.h"
-
-#include "llvm/IR/IRBuilder.h"
+#include "Lower/MemoryCall.h"
+#include "MatchLoops/Effect.h"
 
 namespace karat::limbs {
 
-struct FastPath {
-  /// An addend that further kernels add afterwards: one over its own length,
-  /// and one for the carry if the result is longer.
-  struct Addition {
-    const LimbNumber *Addend;
-    llvm::SmallVector<Contract, 2> Specs;
-  };
+class FastPathEmitter;
 
-  explicit FastPath(llvm::ArrayRef<const Instance *> Instances);
-
-  const Instance &model() const { return *Instances.back(); }
-  bool takesLength() const { return Instances.size() > 1; }
-  /// Whether the direct output replaces \p Addend, byte for byte.
-  bool accumulates(const LimbNumber &Addend) const;
-  /// Makes the addends part of the contract.
-  void fuseAddends();
-  /// Leaves them to further kernels.
-  void addLater();
-  /// The contracts of its kernels, in the order of their calls.
-  std::vector<Contract> contracts() const;
-
-  /// What is \p Bytes in the model is this when the length is \p Length.
-  llvm::Value *emitSize(llvm::IRBuilderBase &B, unsigned Bytes,
-                        llvm::Value *Length) const;
-  /// \p B stands at the end of an open block, before and after. Returns the
-  /// values for the model's live-outs.
-  llvm::SmallVector<llvm::Value *>
-  emit(llvm::IRBuilderBase &B, llvm::Value *Length, KernelPool &Pool) const;
-
-  /// More than one means that they are in proportion, and share a kernel that
-  /// takes the length.
-  llvm::SmallVector<const Instance *, 1> Instances;
-  /// For remarks.
-  std::string Description;
-  /// With none, the idiom's opcode is applied to whole integers in the IR.
-  std::optional<Contract> Spec;
-  /// What the kernel reads, in the order of its arguments.
-  llvm::SmallVector<const LimbNumber *, 4> Arguments;
-  /// A shorter one gets zeros on top, up to this size.
-  unsigned PaddedBytes = 0;
-  std::vector<Addition> AddedLater;
-  /// The kernel writes straight to this output, if not null.
-  const Output *Direct = nullptr;
-  /// The first addend lies there, so only its addition writes to it.
-  bool ResultApart = false;
-  /// One for each of contracts(), once they are chosen.
-  llvm::SmallVector<const Kernel *, 1> Kernels;
+/// Where an operation has left its result.
+struct Computed {
+  /// A pointer to it, or an integer that holds it.
+  llvm::Value *Result = nullptr;
+  /// The bit of the result that is the lowest bit there.
+  Affine Origin{};
 };
 
-/// The output that a kernel can write while it still reads the operands.
-const Output *directOutput(const Instance &I);
+struct FastPath {
+  Effect What;
+  /// The values of the first length for which it is proved.
+  llvm::SmallVector<uint64_t> Lengths{};
+  /// For remarks.
+  std::string Description{};
+
+  /// The contracts of its kernels, the main one first, and once they are chosen
+  /// the kernels.
+  std::vector<Contract> Specs{};
+  llvm::SmallVector<const Kernel *, 1> Kernels{};
+  /// Emits the operation. It writes nothing of the program's but the direct
+  /// store, if the effect still has one.
+  std::function<Computed(FastPathEmitter &)> Compute{};
+  /// It takes as much stack as the length needs, so it goes into a function of
+  /// its own. That keeps the frame of its caller fixed.
+  bool GrowsStack = false;
+
+  /// Returns its index.
+  unsigned add(Contract Spec) {
+    Specs.push_back(std::move(Spec));
+    return Specs.size() - 1;
+  }
+};
+
+class FastPathEmitter : public MemoryCall {
+public:
+  /// \p B stands at the end of an open block, before and after each call.
+  /// \p Length is the first length. A test that fails goes to \p Otherwise.
+  FastPathEmitter(const FastPath &S, llvm::IRBuilderBase &B, KernelPool &Pool,
+                  llvm::Value *Length, llvm::BasicBlock *Otherwise)
+      : MemoryCall(B, Pool), E(S.What), S(S), Length(Length),
+        Otherwise(Otherwise), Scalars(E.Scalars.size()) {}
+
+  /// Tests that the memory is apart, and the effect's conditions.
+  void emitTests();
+  /// Returns the values for the effect's live-outs.
+  llvm::SmallVector<llvm::Value *> emitWork();
+
+  /// Goes on in a new block if \p Holds.
+  void require(llvm::Value *Holds);
+  llvm::Value *number(Affine X, unsigned Bits = 16);
+  llvm::Value *pointer(const Effect::Place &P) {
+    return offset(P.Base, number(P.Offset));
+  }
+  /// The low \p Bits bits of \p In, which has a fixed length and whole limbs.
+  llvm::Value *integer(const Effect::Input &In, unsigned Bits);
+  /// The same for a kernel to read.
+  MemoryOperand operand(const Effect::Input &In);
+  /// Calls the kernel with \p Index, and passes \p Bytes if it takes a length.
+  llvm::Value *callKernel(unsigned Index,
+                          llvm::ArrayRef<llvm::Value *> Arguments,
+                          llvm::Value *Bytes = nullptr);
+
+  using MemoryCall::B;
+  const Effect &E;
+
+private:
+  llvm::Value *scalar(Effect::ScalarId Id);
+  llvm::Value *operation(const Effect::Scalar &N);
+  llvm::Value *resultAt(Affine Low, unsigned Bits);
+  void write(const Effect::Store &To);
+
+  const FastPath &S;
+  llvm::Value *Length;
+  llvm::BasicBlock *Otherwise;
+  std::vector<llvm::Value *> Scalars;
+  Computed Done;
+};
 
 #define KARAT_LOOP_IDIOM(Name, ...)                                            \
-  /* Whether a kernel that takes the length can compute the match. */          \
-  bool scales##Name(const Match &);                                            \
-  /* Chooses the contract and the arguments, or says why none pays. */         \
+  /* Chooses the contracts and how to call them, or says why none pays. */     \
   llvm::Error plan##Name(FastPath &, const llvm::Function &, KernelPool &);
 #include "MatchLoops/Idioms.def"
 

@@ -1,94 +1,224 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Chooses the kernel for a region that computes a product.
+// Chooses the kernels for a region that computes a product.
 
 #include "CodeGen/Quirks.h"
-#include "Lower/LoopFastPath.h"
-#include "Lower/MemoryCall.h"
+#include "Lower/LoopBuffers.h"
+#include "MatchLoops/Prefilter.h"
+#include "Operations/Linear.h"
 #include "Operations/Product.h"
 
 using namespace llvm;
 using namespace karat;
 using namespace karat::limbs;
+using Input = Effect::Input;
 
-/// The operation of karat.h that \p M is, apart from its addends.
-static std::optional<ProductOp::Kind> kindOf(const Match &M) {
-  unsigned N = M.Operands.front().bytes();
-  if (M.Operands.back().bytes() != N)
+static unsigned resultBytes(const Effect &E) {
+  return divideCeil(E.EndBit.Value, 8);
+}
+
+/// The operation of karat.h that \p E is, apart from its addends.
+static std::optional<ProductOp::Kind> kindOf(const Effect &E) {
+  const Affine Bits = E.Operands.front().Bits;
+  if (!(E.Operands.back().Bits == Bits))
     return std::nullopt;
-  if (M.resultBytes() == N)
+  if (E.EndBit == Bits)
     return ProductOp::Kind::LowHalf;
-  if (M.resultBytes() == 2 * N)
-    return M.Operands.size() == 1 ? ProductOp::Kind::Square
+  if (E.EndBit == Bits * 2)
+    return E.Operands.size() == 1 ? ProductOp::Kind::Square
                                   : ProductOp::Kind::Product;
   return std::nullopt;
 }
 
-bool limbs::scalesProduct(const Match &M) { return kindOf(M).has_value(); }
+/// The factors in the order in which a kernel takes them.
+static SmallVector<Input, 4> argumentsOf(const Effect &E) {
+  auto Rank = [](const Input &N) {
+    return passingOrder(N.bytes(), N.Home ? N.Home->At.Base : nullptr);
+  };
+  SmallVector<Input, 4> Factors{E.Operands.front(), E.Operands.back()};
+  if (Rank(Factors[1]) < Rank(Factors[0]))
+    std::swap(Factors[0], Factors[1]);
+  if (E.Operands.size() == 1 && kindOf(E) != ProductOp::Kind::LowHalf)
+    Factors.pop_back();
+  return Factors;
+}
+
+static Computed multiplyInRegisters(FastPathEmitter &Out) {
+  const Effect &E = Out.E;
+  const unsigned Bits = 8 * PowerOf2Ceil(resultBytes(E)),
+                 Low = E.FirstBit.Value;
+  Value *X = Out.integer(E.Operands.front(), Bits);
+  Value *Total = Out.B.CreateMul(
+      X, E.Operands.size() == 1 ? X : Out.integer(E.Operands.back(), Bits));
+  markExamined(*cast<Instruction>(Total));
+  for (const Input &Addend : E.Addends)
+    Total = Out.B.CreateAdd(Total, Out.integer(Addend, Bits));
+  return {Out.field(Total, Low, 8 * resultBytes(E) - Low), Low};
+}
+
+namespace {
+
+/// Calls on numbers that mostly stay where they are.
+struct KernelCalls {
+  /// What the first kernel reads, in the order of its arguments.
+  SmallVector<Input, 4> Arguments;
+  /// A shorter one gets zeros on top, up to this size.
+  unsigned PaddedBytes = 0;
+  /// What the first kernel writes.
+  unsigned ProductBytes = 0;
+  /// Each has a kernel over its own length, and one for the carry if the result
+  /// is longer.
+  SmallVector<Input, 2> AddedLater{};
+  /// The first of them lies in the result, so only its addition writes there.
+  bool ResultApart = false;
+
+  /// Makes the addends part of the first contract.
+  void fuseAddends(FastPath &S);
+  void addLater(FastPath &S);
+  Computed operator()(FastPathEmitter &Out) const;
+};
+
+} // namespace
+
+void KernelCalls::fuseAddends(FastPath &S) {
+  Effect &E = S.What;
+  for (const Input &Addend : E.Addends)
+    if (Addend.Overwritten && !Addend.Accumulated)
+      E.Direct.reset();
+  for (const Input &Addend : E.Addends) {
+    const bool InResult = E.Direct && Addend.Accumulated;
+    if (!InResult)
+      Arguments.push_back(Addend);
+    S.Specs[0].Terms.push_back(
+        {Operand::memory(pointerArgument(InResult ? 0 : Arguments.size()),
+                         8 * Addend.bytes()),
+         std::nullopt});
+  }
+}
+
+void KernelCalls::addLater(FastPath &S) {
+  Effect &E = S.What;
+  for (const Input &Addend : E.Addends) {
+    const unsigned Bytes = resultBytes(E),
+                   Own = std::min(Bytes, Addend.bytes());
+    S.add(LinearOp{LinearOp::Kind::Add, Own}.contract());
+    if (Own < Bytes)
+      S.add(LinearOp{LinearOp::Kind::AddWord, Bytes - Own, /*WordBits=*/8}
+                .contract());
+    if (AddedLater.empty() && E.Direct && Addend.Accumulated)
+      ResultApart = true;
+    else if (Addend.Overwritten)
+      E.Direct.reset();
+    AddedLater.push_back(Addend);
+  }
+}
+
+Computed KernelCalls::operator()(FastPathEmitter &Out) const {
+  const Effect &E = Out.E;
+  const unsigned Bytes = resultBytes(E);
+  Value *Home = E.Direct ? Out.pointer(E.Stores[*E.Direct].To.At) : nullptr,
+        *Total = Home && !ResultApart ? Home
+                                      : Out.slot(std::max(Bytes, ProductBytes)),
+        *Result = Home ? Home : Total;
+  SmallVector<Value *> Pointers{Total}, Addends;
+  for (const Input &N : Arguments)
+    Pointers.push_back(Out.pointerTo(Out.operand(N), PaddedBytes));
+  for (const Input &N : AddedLater)
+    Addends.push_back(Out.pointerTo(Out.operand(N)));
+
+  unsigned Next = 0;
+  Out.callKernel(Next++, Pointers,
+                 E.takesLength() ? Out.number(Arguments[0].Bits / 8) : nullptr);
+  for (unsigned I = ProductBytes; !Addends.empty() && I < Bytes; ++I)
+    Out.store(Out.B.getInt8(0), Out.offset(Total, int(I)));
+  for (auto [N, Addend] : zip_equal(AddedLater, Addends)) {
+    Value *Carry = Out.callKernel(Next++, {Result, Total, Addend});
+    if (int Done = int(N.bytes()); N.bytes() < Bytes)
+      Out.callKernel(
+          Next++, {Out.offset(Result, Done), Out.offset(Total, Done), Carry});
+    Total = Result;
+  }
+  return {Result};
+}
+
+static Error planBuffered(FastPath &S, const Function &F, KernelPool &Pool) {
+  const Affine X = S.What.Operands.front().Bits,
+               Y = S.What.Operands.back().Bits;
+  BufferPlan Plan{unsigned(S.What.Operands.size()), X.Value < Y.Value ? Y : X};
+  if (Error E = Plan.complete(S, F, Pool))
+    return E;
+  S.Compute = [Plan](FastPathEmitter &Out) {
+    return Computed{Buffers(Out, Plan).Total};
+  };
+  return Error::success();
+}
+
+static Error planAnyLength(FastPath &S, const Function &F, KernelPool &Pool) {
+  const Effect &E = S.What;
+  const std::optional<ProductOp::Kind> Kind = kindOf(E);
+  S.Description = Kind == ProductOp::Kind::LowHalf ? "low half"
+                  : E.Operands.size() == 1         ? "square"
+                                                   : "product";
+  S.Description += " of run-time length";
+  if (!Kind || !E.Direct || !E.Addends.empty() ||
+      !all_of(E.Operands, std::mem_fn(&Input::IsPlain)))
+    return planBuffered(S, F, Pool);
+  S.add(ProductOp{*Kind}.contract());
+  S.Compute = KernelCalls{argumentsOf(E)};
+  return Error::success();
+}
 
 Error limbs::planProduct(FastPath &S, const Function &F, KernelPool &Pool) {
   constexpr unsigned ScalarBytes = 8;
-  const Match &M = S.model().What;
-  const LimbNumber &A = M.Operands.front(), &B = M.Operands.back();
-  unsigned Bytes = M.resultBytes(), Long = std::max(A.bytes(), B.bytes()),
-           Short = std::min(A.bytes(), B.bytes());
-  bool SumsSafely = M.Addends.empty() || Bytes == safeSumBytes(Bytes);
-  if (!S.takesLength() && SumsSafely && Long <= ScalarBytes &&
-      Bytes <= 2 * ScalarBytes + 1 &&
-      !(M.isPlain() && S.Direct && Bytes > ScalarBytes)) {
-    S.Direct = nullptr;
+  Effect &E = S.What;
+  KernelCalls Calls{argumentsOf(E)};
+  unsigned Bytes = resultBytes(E), Long = Calls.Arguments.front().bytes(),
+           Short = Calls.Arguments.back().bytes();
+  const bool SumsSafely = E.Addends.empty() || Bytes == safeSumBytes(Bytes);
+  if (!E.takesLength() && !E.Limb.isShort() && SumsSafely &&
+      Long <= ScalarBytes && Bytes <= 2 * ScalarBytes + 1 &&
+      !(E.IsPlain && E.Direct && Bytes > ScalarBytes)) {
+    E.Direct.reset();
+    S.Compute = multiplyInRegisters;
     return Error::success();
   }
   // On four-byte limbs the byte loop is no faster, so it has to be smaller.
-  if (Pool.aimOf(F) == Goal::Smallest && A.Parts.front().Bits >= 32 &&
-      (S.takesLength() || !S.model().Aliasing.MustBeApart.empty()))
+  if (Pool.aimOf(F) == Goal::Smallest && E.FirstLimbBits >= 32 &&
+      (E.takesLength() || !E.MustBeApart.empty()))
     return createStringError("at -Oz a kernel would only add flash, since the "
                              "loop must stay for other lengths or for overlap");
+  if (E.takesLength())
+    return planAnyLength(S, F, Pool);
+  if (E.Limb.isShort())
+    return planBuffered(S, F, Pool);
 
-  auto Rank = [](const LimbNumber &N) {
-    return passingOrder(N.bytes(), N.Home ? N.Home->At.Base : nullptr);
-  };
-  S.Arguments = {&A, &B};
-  if (Rank(B) < Rank(A))
-    std::swap(S.Arguments[0], S.Arguments[1]);
-  std::optional<ProductOp::Kind> Kind = kindOf(M);
-  bool Squares = &A == &B && Kind != ProductOp::Kind::LowHalf;
-  S.Spec = Squares ? Contract::square(Bytes, Long)
-                   : Contract::product(Bytes, Long, Short);
-  if (Squares)
-    S.Arguments.pop_back();
-  if (S.takesLength()) {
-    S.Spec = ProductOp{*Kind}.contract();
-    S.Description = Squares                            ? "square"
-                    : Kind == ProductOp::Kind::LowHalf ? "low half"
-                                                       : "product";
-    S.Description += " of run-time length";
-    return Error::success();
-  }
-
+  S.add(Calls.Arguments.size() == 1 ? Contract::square(Bytes, Long)
+                                    : Contract::product(Bytes, Long, Short));
   // A long product is best left to the kernel that others share.
-  bool MayUnroll = Pool.mayUnroll(*S.Spec, F);
-  bool Fused = MayUnroll && Short <= ScalarBytes && !M.Addends.empty();
+  const bool MayUnroll = Pool.mayUnroll(S.Specs[0], F),
+             Fused = MayUnroll && Short <= ScalarBytes && !E.Addends.empty();
   if (Fused)
-    S.fuseAddends();
+    Calls.fuseAddends(S);
   // The scalar kernels do well on limbs of two to four bytes.
-  if (!S.Direct && Long > ScalarBytes && Short >= 2 && Short <= 4)
+  if (!E.Direct && Long > ScalarBytes && Short >= 2 && Short <= 4)
     return createStringError(
         "its result would go through a copy, which costs what a kernel saves");
-  if (Fused)
-    return Error::success();
-  if (!MayUnroll && Short != Long) {
-    // Padding pays unless most of it is zeros.
-    if (3 * Short < 2 * Long)
-      return createStringError("flash is too short for a kernel with factors "
-                               "of such unequal lengths");
-    Short = S.PaddedBytes = Long;
-    S.Spec = Contract::product(Bytes, Long, Long);
+  if (!Fused) {
+    if (!MayUnroll && Short != Long) {
+      // Padding pays unless most of it is zeros.
+      if (3 * Short < 2 * Long)
+        return createStringError("flash is too short for a kernel with factors "
+                                 "of such unequal lengths");
+      Short = Calls.PaddedBytes = Long;
+      S.Specs[0] = Contract::product(Bytes, Long, Long);
+    }
+    if (Bytes > Long + Short || (!MayUnroll && !kindOf(E)))
+      S.Specs[0].Result.Bits = 8 * (Long + Short);
+    if (S.Specs[0].Result.bytes() > Bytes)
+      E.Direct.reset();
+    Calls.addLater(S);
   }
-  if (Bytes > Long + Short || (!MayUnroll && !Kind))
-    S.Spec->Result.Bits = 8 * (Long + Short);
-  if (S.Spec->Result.bytes() > Bytes)
-    S.Direct = nullptr;
-  S.addLater();
+  Calls.ProductBytes = S.Specs[0].Result.bytes();
+  S.Compute = std::move(Calls);
   return Error::success();
 }

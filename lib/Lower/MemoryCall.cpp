@@ -21,7 +21,7 @@ Value *MemoryCall::slot(unsigned Bytes) {
 
 Value *MemoryCall::pointerTo(const MemoryOperand &N, unsigned Padded) {
   assert(!N.Home != N.Pieces.empty() && "a number has a home, or else pieces");
-  unsigned Zeros = Padded - std::min(Padded, N.Bytes), Done = 0;
+  unsigned Zeros = Padded - std::min(Padded, N.Bytes);
   if (N.Home && !N.ReversedLimb && !Zeros)
     return N.Home;
   Value *Slot = slot(N.Bytes + Zeros);
@@ -29,13 +29,17 @@ Value *MemoryCall::pointerTo(const MemoryOperand &N, unsigned Padded) {
     B.CreateMemSet(offset(Slot, N.Bytes), B.getInt8(0), B.getInt16(Zeros),
                    Align(1));
   if (N.Home)
-    copy(Slot, N.Home, N.Bytes, N.ReversedLimb);
-  for (Value *Piece : N.Pieces) {
-    store(Piece, offset(Slot, Done));
+    copy(Slot, N.Home, B.getInt16(N.Bytes), N.ReversedLimb);
+  store(N.Pieces, Slot);
+  return Slot;
+}
+
+void MemoryCall::store(ArrayRef<Value *> Pieces, Value *To) {
+  unsigned Done = 0;
+  for (Value *Piece : Pieces) {
+    B.CreateAlignedStore(Piece, offset(To, Done), Align(1));
     Done += Piece->getType()->getIntegerBitWidth() / 8;
   }
-  assert(Done <= N.Bytes && "the pieces overflow their slot");
-  return Slot;
 }
 
 Value *MemoryCall::call(const Kernel &K, ArrayRef<Value *> Arguments) {
@@ -48,16 +52,17 @@ Value *MemoryCall::call(const Kernel &K, ArrayRef<Value *> Arguments) {
   return B.CreateCall(&Callee, Passed);
 }
 
-void MemoryCall::copy(Value *To, Value *From, unsigned Bytes,
+void MemoryCall::copy(Value *To, Value *From, Value *Bytes,
                       unsigned ReversedLimb) {
   if (!ReversedLimb) {
-    B.CreateMemCpy(To, Align(1), From, Align(1), B.getInt16(Bytes));
+    B.CreateMemCpy(To, Align(1), From, Align(1), Bytes);
     return;
   }
-  assert(Bytes && Bytes % ReversedLimb == 0 && "not whole limbs");
-  unsigned Limbs = Bytes / ReversedLimb;
+  auto *Known = dyn_cast<ConstantInt>(Bytes);
   Value *Starts[] = {To, offset(From, Bytes),
-                     B.getIntN(Limbs > UINT8_MAX ? 16 : 8, Limbs)};
+                     Known && Known->getValue().isIntN(8)
+                         ? B.CreateTrunc(Bytes, B.getInt8Ty())
+                         : Bytes};
   BasicBlock *Before = B.GetInsertBlock(), *Next = Before->getNextNode();
   auto *Loop = BasicBlock::Create(B.getContext(), "karat.loop",
                                   Before->getParent(), Next),
@@ -73,7 +78,7 @@ void MemoryCall::copy(Value *To, Value *From, unsigned Bytes,
   store(load(Source, ReversedLimb), Phis[0]);
   Value *Ends[] = {
       offset(Phis[0], ReversedLimb), Source,
-      B.CreateSub(Phis[2], ConstantInt::get(Phis[2]->getType(), 1))};
+      B.CreateSub(Phis[2], ConstantInt::get(Phis[2]->getType(), ReversedLimb))};
   for (auto [Phi, End] : zip_equal(Phis, Ends))
     Phi->addIncoming(End, Loop);
   B.CreateCondBr(B.CreateIsNotNull(Ends[2]), Loop, After);

@@ -45,19 +45,22 @@ public:
   /// Integers are cut or extended to what the kernel takes.
   llvm::Value *call(const Kernel &K, llvm::ArrayRef<llvm::Value *> Arguments);
   /// With \p ReversedLimb, a loop that turns the order of the limbs round.
-  void copy(llvm::Value *To, llvm::Value *From, unsigned Bytes,
-            unsigned ReversedLimb);
+  void copy(llvm::Value *To, llvm::Value *From, llvm::Value *Bytes,
+            unsigned ReversedLimb = 0);
+  /// Stores \p Pieces one above the other.
+  void store(llvm::ArrayRef<llvm::Value *> Pieces, llvm::Value *To);
 
   llvm::Value *offset(llvm::Value *Pointer, int Bytes) {
     return Bytes ? B.CreatePtrAdd(Pointer, llvm::ConstantInt::getSigned(
                                                B.getInt16Ty(), Bytes))
                  : Pointer;
   }
+  llvm::Value *offset(llvm::Value *Pointer, llvm::Value *Bytes) {
+    auto *Known = llvm::dyn_cast<llvm::ConstantInt>(Bytes);
+    return Known && Known->isZero() ? Pointer : B.CreatePtrAdd(Pointer, Bytes);
+  }
   llvm::Value *load(llvm::Value *From, unsigned Bytes) {
     return B.CreateAlignedLoad(B.getIntNTy(8 * Bytes), From, llvm::Align(1));
-  }
-  void store(llvm::Value *V, llvm::Value *To) {
-    B.CreateAlignedStore(V, To, llvm::Align(1));
   }
   /// \p Bits bits of \p V, from bit \p Low up.
   llvm::Value *field(llvm::Value *V, unsigned Low, unsigned Bits) {

@@ -10,15 +10,15 @@
 using namespace llvm;
 using namespace karat;
 using namespace karat::limbs;
-using Length = std::optional<unsigned>;
+using ByteCount = std::optional<unsigned>;
 
-static std::string sized(const Twine &Name, Length Bytes) {
+static std::string sized(const Twine &Name, ByteCount Bytes) {
   return (Name +
           (Bytes ? " of " + utostr(8 * *Bytes) + " bits" : " of any length"))
       .str();
 }
 
-static void planSum(RowKernel &K, const Row &What, Length Bytes, Goal) {
+static void planSum(RowKernel &K, const Row &What, ByteCount Bytes, Goal) {
   K.Description = sized("a sum", Bytes);
   K.Spec =
       What.Operands.size() == 1
@@ -26,7 +26,8 @@ static void planSum(RowKernel &K, const Row &What, Length Bytes, Goal) {
           : LinearOp{LinearOp::Kind::Add, Bytes, What.TakesCarry}.contract();
 }
 
-static void planDifference(RowKernel &K, const Row &What, Length Bytes, Goal) {
+static void planDifference(RowKernel &K, const Row &What, ByteCount Bytes,
+                           Goal) {
   K.Description = sized(What.Result ? "a difference" : "a comparison", Bytes);
   K.Spec = What.Operands.size() == 1
                ? LinearOp{LinearOp::Kind::SubtractWord, Bytes, /*WordBits=*/8}
@@ -37,7 +38,8 @@ static void planDifference(RowKernel &K, const Row &What, Length Bytes, Goal) {
     K.Obstacle = "its kernel would need a copy of that length on the stack";
 }
 
-static void planShift(RowKernel &K, const Row &What, Length Bytes, Goal Aim) {
+static void planShift(RowKernel &K, const Row &What, ByteCount Bytes,
+                      Goal Aim) {
   K.Description = sized("a shift", Bytes);
   if (Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes ||
       Aim != Goal::Speed) {
@@ -56,7 +58,7 @@ static void planShift(RowKernel &K, const Row &What, Length Bytes, Goal Aim) {
     K.Spec.Shift = -What.Distance;
 }
 
-RowKernel karat::kernelFor(const Row &What, Length Bytes, Goal Aim) {
+RowKernel karat::kernelFor(const Row &What, ByteCount Bytes, Goal Aim) {
   RowKernel K;
   switch (What.What) {
 #define KARAT_ROW_IDIOM(Name, ...)                                             \

@@ -3,8 +3,11 @@
 #include "MatchLoops/Lengths.h"
 #include "MatchLoops/Helpers.h"
 
+#include "MatchLoops/LengthTables.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace karat;
@@ -29,7 +32,45 @@ static SmallVector<Argument *> lengthsOf(Function &Helper) {
   return Lengths;
 }
 
-SmallVector<Value *, 2> limbs::findLengths(const Loop &L) {
+/// Whether the value of \p V follows from its operands.
+static bool isFormula(const Value *V) {
+  return isa<BinaryOperator, ZExtInst, SExtInst, TruncInst, ICmpInst,
+             SelectInst, GetElementPtrInst, MinMaxIntrinsic, SaturatingInst,
+             FreezeInst>(V);
+}
+
+/// The value that \p V is made from by casts and by arithmetic with constants.
+static Value *rootOf(Value *V) {
+  while (isa<CastInst>(V) ||
+         (isa<BinaryOperator>(V) &&
+          isa<ConstantInt>(cast<Instruction>(V)->getOperand(1))))
+    V = cast<Instruction>(V)->getOperand(0);
+  return V;
+}
+
+/// What \p V is when its root is \p Root.
+static Constant *foldFromRoot(Value *V, Constant *Root) {
+  if (V == rootOf(V))
+    return Root;
+  auto *I = cast<Instruction>(V);
+  SmallVector<Constant *, 2> Operands{foldFromRoot(I->getOperand(0), Root)};
+  if (isa<BinaryOperator>(I))
+    Operands.push_back(cast<Constant>(I->getOperand(1)));
+  return Operands[0] ? ConstantFoldInstOperands(I, Operands, I->getDataLayout())
+                     : nullptr;
+}
+
+/// Whether \p V turns a count of bits or bytes into one of limbs.
+static bool isQuotient(Value *V) {
+  const auto *I = dyn_cast<BinaryOperator>(V);
+  return I && isa<Argument, LoadInst, CallInst>(rootOf(V)) &&
+         is_contained({Instruction::LShr, Instruction::AShr, Instruction::UDiv,
+                       Instruction::SDiv},
+                      I->getOpcode());
+}
+
+/// The values that decide how often the loops of \p L run.
+static SmallSetVector<Value *, 32> findConditions(const Loop &L) {
   SmallSetVector<Value *, 32> Seen;
   for (const Loop *Inner : L.getLoopsInPreorder()) {
     SmallVector<BasicBlock *> Exiting;
@@ -44,41 +85,95 @@ SmallVector<Value *, 2> limbs::findLengths(const Loop &L) {
           Call && isSmallHelper(Call->getCalledFunction()))
         for (Argument *Arg : lengthsOf(*Call->getCalledFunction()))
           Seen.insert(Call->getArgOperand(Arg->getArgNo()));
-  SmallVector<Value *, 2> Lengths;
+  return Seen;
+}
+
+static SmallVector<Length, 2> findLengths(const Loop &L, bool TakesQuotients) {
+  SmallSetVector<Value *, 32> Seen = findConditions(L);
+  SmallVector<Length, 2> Lengths;
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
     Value *V = Seen[Next];
     auto *I = dyn_cast<Instruction>(V);
-    bool Inside = I && L.contains(I);
-    if (isa<Constant>(V) || (Inside && isa<LoadInst>(I)))
-      continue;
-    if (Inside ||
-        isa_and_nonnull<BinaryOperator, ZExtInst, SExtInst, TruncInst, ICmpInst,
-                        SelectInst, GetElementPtrInst, MinMaxIntrinsic,
-                        SaturatingInst, FreezeInst>(I))
+    const bool Inside = I && L.contains(I);
+    if (auto *Load = dyn_cast<LoadInst>(V); Load && Inside) {
+      int64_t Offset = 0;
+      Value *Base = GetPointerBaseWithConstantOffset(
+          Load->getPointerOperand(), Offset, I->getDataLayout());
+      const Address At{Base, int(Offset)};
+      if (Load->isSimple() && V->getType()->isIntegerTy() &&
+          !Load->getPointerAddressSpace() && L.isLoopInvariant(Base) &&
+          none_of(Lengths, [&](const Length &Old) { return Old.At == At; }))
+        Lengths.push_back({V, At});
+    } else if (Inside || (isFormula(V) && !(TakesQuotients && isQuotient(V)))) {
       Seen.insert_range(I->operand_values());
-    else if (V->getType()->isIntegerTy())
-      Lengths.push_back(V);
+    } else if (!isa<Constant>(V) && V->getType()->isIntegerTy()) {
+      Lengths.push_back({V, {}});
+    }
   }
   return Lengths;
 }
 
+SmallVector<Length, 2> limbs::findLengths(const Loop &L) {
+  SmallVector<Length, 2> Lengths = ::findLengths(L, /*TakesQuotients=*/true);
+  // All lengths are given the same value, which a number and its half lack.
+  SmallPtrSet<Value *, 4> Roots;
+  for (const Length &Each : Lengths)
+    if (!Roots.insert(rootOf(Each.Is)).second)
+      return ::findLengths(L, /*TakesQuotients=*/false);
+  return Lengths;
+}
+
+static bool followsFrom(const Value *V, ArrayRef<Length> Lengths,
+                        unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  return isa<Constant>(V) ||
+         any_of(Lengths, [&](const Length &Each) { return Each.Is == V; }) ||
+         (Depth < MaxDepth && isFormula(V) &&
+          all_of(
+              cast<User>(V)->operands(),
+              [&](const Value *Operand) {
+                return followsFrom(Operand, Lengths, Depth + 1);
+              }));
+}
+
+Value *limbs::findSwitch(const Loop &L, ArrayRef<Length> Lengths) {
+  SmallSetVector<Value *, 2> Found;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      for (Value *V : I.operand_values())
+        if (V->getType()->isIntegerTy(1) && L.isLoopInvariant(V) &&
+            !followsFrom(V, Lengths))
+          Found.insert(V);
+  return Found.size() == 1 ? Found[0] : nullptr;
+}
+
+using Constants = SmallVector<Constant *, 2>;
+
 /// Adds what \p Values can be; returns whether that is all.
-static bool addPassed(ArrayRef<Value *> Values,
-                      std::vector<LengthValues> &Found, unsigned Depth) {
+static bool addPassed(ArrayRef<Value *> Values, std::vector<Constants> &Found,
+                      unsigned Depth) {
   constexpr unsigned MaxDepth = 3;
-  LengthValues Constants;
+  if (Value *const *Load = find_if(Values, IsaPred<LoadInst>);
+      Load != Values.end()) {
+    for (Value *Entry : findTableEntries(*cast<LoadInst>(*Load))) {
+      SmallVector<Value *, 2> Loaded(Values);
+      replace(Loaded, *Load, Entry);
+      addPassed(Loaded, Found, Depth);
+    }
+    return false;
+  }
+  Constants Known;
   Function *F = nullptr;
   for (Value *V : Values) {
     if (auto *Int = dyn_cast<ConstantInt>(V))
-      Constants.push_back(Int->getLimitedValue());
+      Known.push_back(Int);
     else if (auto *Arg = dyn_cast<Argument>(V))
       F = Arg->getParent();
     else
       return false;
   }
   if (!F) {
-    if (!is_contained(Found, Constants))
-      Found.push_back(Constants);
+    Found.push_back(Known);
     return true;
   }
   if (Depth == MaxDepth)
@@ -99,9 +194,25 @@ static bool addPassed(ArrayRef<Value *> Values,
   return Complete;
 }
 
-PassedLengths limbs::findPassedLengths(ArrayRef<Value *> Lengths) {
+PassedLengths limbs::findPassedLengths(ArrayRef<Length> Lengths) {
+  SmallVector<Value *, 2> Roots;
+  for (const Length &Each : Lengths)
+    Roots.push_back(rootOf(Each.Is));
+  std::vector<Constants> Found;
   PassedLengths Passed;
-  Passed.Complete = addPassed(Lengths, Passed.Constants, 0);
+  Passed.Complete = addPassed(Roots, Found, 0);
+  for (const Constants &Known : Found) {
+    LengthValues Values;
+    for (auto [Each, Root] : zip_equal(Lengths, Known))
+      if (auto *Int =
+              dyn_cast_or_null<ConstantInt>(foldFromRoot(Each.Is, Root)))
+        Values.push_back(Int->getLimitedValue());
+    if (Values.size() == Lengths.size())
+      Passed.Constants.push_back(Values);
+    else
+      Passed.Complete = false;
+  }
   sort(Passed.Constants);
+  Passed.Constants.erase(unique(Passed.Constants), Passed.Constants.end());
   return Passed;
 }

@@ -1,19 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The variables that decide how often a loop runs, and what callers pass for
-// them.
+// The variables that decide how often a loop runs, and what the program shows
+// of their values.
 
 #ifndef KARAT_MATCHLOOPS_LENGTHS_H
 #define KARAT_MATCHLOOPS_LENGTHS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallVector.h"
+#include "MatchLoops/Trace.h"
 
 #include <vector>
 
 namespace llvm {
 class Loop;
-class Value;
 } // namespace llvm
 
 namespace karat::limbs {
@@ -21,9 +19,14 @@ namespace karat::limbs {
 /// A value for each length.
 using LengthValues = llvm::SmallVector<uint64_t, 2>;
 
-/// The integers from outside \p L that its exits depend on, or those of the
-/// helpers that it calls.
-llvm::SmallVector<llvm::Value *, 2> findLengths(const llvm::Loop &L);
+/// The integers that the exits of \p L depend on, or those of the helpers that
+/// it calls. Where one is a count of bits or bytes that is divided, the
+/// quotient takes its place.
+llvm::SmallVector<Length, 2> findLengths(const llvm::Loop &L);
+
+/// A condition from outside \p L that it uses and that does not follow from
+/// \p Lengths, if there is just one.
+llvm::Value *findSwitch(const llvm::Loop &L, llvm::ArrayRef<Length> Lengths);
 
 struct PassedLengths {
   std::vector<LengthValues> Constants;
@@ -31,7 +34,8 @@ struct PassedLengths {
   bool Complete = false;
 };
 
-PassedLengths findPassedLengths(llvm::ArrayRef<llvm::Value *> Lengths);
+/// What callers pass, and what constant tables hold where a length is loaded.
+PassedLengths findPassedLengths(llvm::ArrayRef<Length> Lengths);
 
 } // namespace karat::limbs
 

@@ -37,13 +37,24 @@ public:
 
   /// Prove. The function on all values.
   virtual Polynomial exact(llvm::ArrayRef<Polynomial> Operands) const = 0;
+  /// Adds to \p M what the source takes for granted, and what follows from it.
+  virtual llvm::Error addPremise(WordGraph &, Match &) const {
+    return llvm::Error::success();
+  }
 
   /// The function in words, for remarks.
   virtual std::string describe(llvm::ArrayRef<std::string> Operands) const = 0;
 
   const unsigned StepOpcode;
-  /// Words of the result start and end at multiples of this many bits.
+  /// Words of the result start and end at multiples of this many bits, unless
+  /// the limbs are short.
   const unsigned Grain;
+  /// A seed counts only if its top is added to something.
+  bool SeedCarries = true;
+  /// It is also looked for in code with no loop.
+  bool HasStraightLine = true;
+  /// What addPremise tests, in words.
+  llvm::StringRef Premise;
 };
 
 #define KARAT_LOOP_IDIOM(Name, ...) extern const LoopIdiom &Name##Idiom;

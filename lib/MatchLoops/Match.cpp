@@ -16,31 +16,25 @@ using namespace llvm;
 /// stores, and limbs that it gathers from variables.
 constexpr unsigned MaxOtherWords = 32, MaxOutputs = 16, MaxLooseLimbs = 32;
 
-unsigned LimbNumber::bytes() const {
+unsigned LimbNumber::bits() const {
   unsigned Bits = 0;
   for (const Slice &S : Parts)
     Bits += S.Bits;
-  return Bits / 8;
+  return Bits;
 }
 
-unsigned Match::resultBytes() const {
+unsigned Match::resultBits() const {
   unsigned End = 0;
   for (const Window &W : Windows)
     End = std::max(End, W.end());
-  return divideCeil(End, 8);
-}
-
-unsigned Match::topBytes(WordId W) const {
-  for (const Window &Each : Windows)
-    if (Each.Is == W && Each.Low % 8 == 0 && Each.end() == 8 * resultBytes())
-      return Each.Bits / 8;
-  return 0;
+  return End;
 }
 
 const Output *Match::plainResult() const {
-  unsigned Bytes = resultBytes();
+  unsigned Bits = resultBits();
   auto It = find_if(Outputs, [&](const Output &O) {
-    return O.Word == NoWord && O.To.Bytes == Bytes && !O.To.ReversedLimb;
+    return O.Word == NoWord && Limb.bitsIn(O.To.Bytes) == Bits &&
+           !O.To.ReversedLimb;
   });
   return It == Outputs.end() ? nullptr : &*It;
 }
@@ -53,7 +47,7 @@ bool Match::isPlain() const {
 
 std::string Match::formula() const {
   auto Name = [&](const LimbNumber &N) {
-    return "u" + std::to_string(8 * N.bytes()) +
+    return "u" + std::to_string(N.bits()) +
            (N.Home && N.Home->ReversedLimb ? " (big-endian)" : "");
   };
   std::string Text = Idiom->describe(to_vector(map_range(Operands, Name)));
@@ -64,12 +58,14 @@ std::string Match::formula() const {
 
 std::string Match::str() const {
   unsigned Shift = Windows.front().Low;
-  return "u" + std::to_string(8 * resultBytes() - Shift) + " = " + formula() +
-         (Shift ? " >> " + std::to_string(Shift) : "");
+  return "u" + std::to_string(resultBits() - Shift) + " = " + formula() +
+         (Shift ? " >> " + std::to_string(Shift) : "") +
+         (Limb.isShort() ? " in limbs of " + std::to_string(Limb.Bits) + " bits"
+                         : "");
 }
 
 void limbs::cover(MapVector<WordId, Slice> &Used, const Slice &S) {
-  unsigned Low = alignDown(S.Low, 8), High = alignTo(S.Low + S.Bits, 8);
+  unsigned Low = S.Low, High = S.Low + S.Bits;
   if (auto *Old = Used.find(S.Of); Old != Used.end()) {
     High = std::max(High, Old->second.Low + Old->second.Bits);
     Low = std::min(Low, Old->second.Low);
@@ -98,14 +94,26 @@ static std::optional<Span> homeOf(const Trace &T, const Limbs &Parts) {
     Rises &= At(Lower) == Up.At + Up.Bytes;
     Falls &=
         At(Upper) == Down.At + Down.Bytes && Upper.Bits == Parts.front().Bits;
-    Up.Bytes += Lower.Bits / 8;
+    Up.Bytes += Lower.Bits / T.Limb.Bits * T.Limb.Bytes;
     Down.Bytes += Upper.Bits / 8;
   }
-  return Rises ? std::optional(Up) : Falls ? std::optional(Down) : std::nullopt;
+  if (Rises)
+    return Up;
+  return Falls && !T.Limb.isShort() ? std::optional(Down) : std::nullopt;
 }
 
 /// Limbs go by their addresses, or else by their first use, up or down.
 SmallVector<LimbNumber, 2> Matcher::orders(Limbs Parts) const {
+  if (T.Graph[Parts.front().Of].IsStep)
+    return {{Parts, std::nullopt}};
+  for (Slice &S : Parts)
+    if (!T.Limb.isShort())
+      S = {S.Of, unsigned(alignDown(S.Low, 8)),
+           unsigned(alignTo(S.Low % 8 + S.Bits, 8))};
+    else if (binary_search(T.ShortLimbs, S.Of))
+      S = {S.Of, 0, T.Limb.Bits};
+    else
+      return {};
   auto At = [&](const Slice &S) { return addressOf(T.Sources.at(S.Of)); };
   Value *Base = At(Parts.front()).Base;
   if (Base && all_of(Parts, [&](const Slice &S) { return At(S).Base == Base; }))
@@ -115,7 +123,7 @@ SmallVector<LimbNumber, 2> Matcher::orders(Limbs Parts) const {
   SmallVector<LimbNumber, 2> Ways;
   for (size_t I = 0; I < std::min<size_t>(2, Parts.size()); ++I) {
     std::optional<Span> Home = homeOf(T, Parts);
-    if (Home || Parts.size() <= MaxLooseLimbs)
+    if (Home || (Parts.size() <= MaxLooseLimbs && !T.Limb.isShort()))
       Ways.push_back({Parts, Home});
     std::reverse(Parts.begin(), Parts.end());
   }
@@ -175,18 +183,20 @@ static APInt sampleOf(const WordGraph &G, const LimbNumber &N, unsigned Sample,
 
 /// Where \p W is in \p Total, at a multiple of \p Grain bits.
 static std::optional<Window> locate(const WordGraph &G, WordId W,
-                                    const Samples &Total, unsigned Grain) {
+                                    const Samples &Total, unsigned Grain,
+                                    bool IsShort) {
   unsigned Bits = 0;
   for (const APInt &Value : G[W].Values)
     Bits = std::max<unsigned>(Bits, alignTo(Value.getActiveBits(), Grain));
-  if (Bits == 0 || G.bits(W) % Grain)
+  if (Bits == 0 || (!IsShort && G.bits(W) % Grain))
     return std::nullopt;
+  Bits = std::min(Bits, G.bits(W));
   for (unsigned Low = 0; Low + Bits <= Total[0].getBitWidth(); Low += Grain)
     if (all_of_zip(G[W].Values, Total,
                    [&](const APInt &Value, const APInt &Whole) {
                      return Value.trunc(Bits) == Whole.extractBits(Bits, Low);
                    }))
-      return Window{W, Low, Bits, Bits == G.bits(W)};
+      return Window{W, Low, Bits};
   return std::nullopt;
 }
 
@@ -196,7 +206,9 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
   unsigned Bytes = Idiom.resultBytes(M.Operands);
   for (const LimbNumber &Addend : M.Addends)
     Bytes = std::max(Bytes, Addend.bytes());
-  Bytes += !M.Addends.empty();
+  const bool IsShort = T.Limb.isShort();
+  const unsigned Grain = IsShort ? T.Limb.Bits : Idiom.Grain;
+  Bytes += !M.Addends.empty() + (IsShort ? T.Limb.Bytes : 0);
   Budget -= Bytes * Bytes / 16;
   Samples Total;
   for (unsigned I = 0; I < SampleCount; ++I) {
@@ -217,8 +229,9 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
     WordId W = Work.pop_back_val();
     if (W == NoWord || G[W].On == Word::Nothing || !Seen.insert(W).second)
       continue;
-    if (auto Found = G[W].On == Word::Steps ? locate(G, W, Total, Idiom.Grain)
-                                            : std::nullopt) {
+    if (auto Found = G[W].On == Word::Steps
+                         ? locate(G, W, Total, Grain, IsShort)
+                         : std::nullopt) {
       M.Windows.push_back(*Found);
       Explained += Found->Bits / 8;
       continue;
@@ -255,6 +268,7 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
   Match M;
   M.End = End;
   M.Idiom = &Idiom;
+  M.Limb = T.Limb;
   M.Operands.resize(Orders.size());
   M.Outputs = findOutputs(T, End.Events);
   SmallVector<WordId> Sinks;
@@ -295,7 +309,7 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
                              Twine(MostExplained) +
                              " bytes of its output agree with that");
   }
-  joinCopies(M.Outputs, M.Windows);
+  joinCopies(M.Outputs, M.Windows, T);
   if (M.Outputs.size() > MaxOutputs)
     return createStringError(
         "it computes " + M.str() +

@@ -34,19 +34,20 @@ struct LimbNumber {
   /// Where it is when the region starts, if it is in one piece.
   std::optional<Span> Home;
 
-  unsigned bytes() const;
+  unsigned bits() const;
+  unsigned bytes() const { return llvm::divideCeil(bits(), 8); }
   /// It is in memory as kernels read it.
   bool isPlain() const { return Home && !Home->ReversedLimb; }
 };
 
-/// Widens the entry for the input of \p S to whole bytes that include \p S.
+/// Widens the entry for the input of \p S so that it includes \p S.
 void cover(llvm::MapVector<WordId, Slice> &Used, const Slice &S);
 
 /// Bytes that the region leaves in memory.
 struct Output {
   Span To;
   /// The word that is stored; one of a single byte fills the span. With none,
-  /// these are the bytes of the result from Position up.
+  /// these are the limbs of the result from bit Position up.
   WordId Word = NoWord;
   unsigned Position = 0;
 };
@@ -56,6 +57,7 @@ struct Output {
 struct Match {
   const LoopIdiom *Idiom = nullptr;
   Stop End{};
+  Radix Limb;
   llvm::SmallVector<LimbNumber, 2> Operands, Addends;
   /// The words that come from the result, by position.
   std::vector<Window> Windows;
@@ -68,9 +70,13 @@ struct Match {
   /// The number of words to compute besides the result.
   unsigned OtherWords = 0;
 
-  unsigned resultBytes() const;
-  /// The size of \p W if it is the top of the result, otherwise 0.
-  unsigned topBytes(WordId W) const;
+  /// Bits that must be set for the claim to be of use, and further windows,
+  /// which are then zero.
+  llvm::SmallVector<WordId, 1> Conditions;
+  std::vector<Window> Zeros;
+
+  unsigned resultBits() const;
+  unsigned resultBytes() const { return llvm::divideCeil(resultBits(), 8); }
   /// The result goes to memory as kernels write it, by this output.
   const Output *plainResult() const;
   /// The operands and the result are plain, and there is nothing else to do.

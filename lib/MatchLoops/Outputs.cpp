@@ -53,22 +53,26 @@ SmallVector<Event> limbs::findLifetimes(const Trace &T, unsigned Events) {
 
 /// Extends \p Lower by \p Upper, which follows it in memory, if one copy will
 /// do.
-static bool join(Output &Lower, const Output &Upper) {
+static bool join(Output &Lower, const Output &Upper, Radix R) {
   Span &To = Lower.To;
   if (Lower.Word != NoWord || Upper.Word != NoWord || Upper.To.ReversedLimb)
     return false;
   unsigned Limb = To.ReversedLimb ? To.ReversedLimb : To.Bytes;
-  if (Upper.To.Bytes == Limb && Upper.Position + Limb == Lower.Position) {
+  if (!R.isShort() && Upper.To.Bytes == Limb &&
+      Upper.Position + 8 * Limb == Lower.Position) {
     To.ReversedLimb = Limb;
     Lower.Position = Upper.Position;
-  } else if (To.ReversedLimb || Upper.Position != Lower.Position + To.Bytes) {
+  } else if (To.ReversedLimb ||
+             Upper.Position != Lower.Position + R.bitsIn(To.Bytes)) {
     return false;
   }
   To.Bytes += Upper.To.Bytes;
   return true;
 }
 
-void limbs::joinCopies(std::vector<Output> &Outputs, ArrayRef<Window> Windows) {
+void limbs::joinCopies(std::vector<Output> &Outputs, ArrayRef<Window> Windows,
+                       const Trace &T) {
+  const Radix R = T.Limb;
   DenseMap<WordId, const Window *> WindowOf;
   for (const Window &W : Windows)
     WindowOf[W.Is] = &W;
@@ -76,8 +80,10 @@ void limbs::joinCopies(std::vector<Output> &Outputs, ArrayRef<Window> Windows) {
   std::vector<Output *> ByOffset;
   for (Output &O : Outputs) {
     if (const Window *W = WindowOf.lookup(O.Word);
-        W && W->Low % 8 == 0 && W->Bits == 8 * O.To.Bytes && W->Whole)
-      O = {O.To, NoWord, W->Low / 8};
+        W && W->Low % R.Bits == 0 && W->Bits == R.bitsIn(O.To.Bytes) &&
+        T.Graph.bits(O.Word) == 8 * O.To.Bytes &&
+        (!R.isShort() || O.To.Bytes == R.Bytes))
+      O = {O.To, NoWord, W->Low};
     Starting[{O.To.At.Base, O.To.At.Offset}] = &O;
     ByOffset.push_back(&O);
   }
@@ -88,7 +94,7 @@ void limbs::joinCopies(std::vector<Output> &Outputs, ArrayRef<Window> Windows) {
     while (O->To.Bytes) {
       Output *Next =
           Starting.lookup({O->To.At.Base, O->To.At.Offset + int(O->To.Bytes)});
-      if (!Next || !join(*O, *Next))
+      if (!Next || !join(*O, *Next, R))
         break;
       Next->To.Bytes = 0;
     }

@@ -19,7 +19,8 @@ llvm::SmallVector<Event> findLifetimes(const Trace &T, unsigned Events);
 
 /// Turns outputs whose words are \p Windows into copies of the result, and
 /// joins the copies that are adjacent.
-void joinCopies(std::vector<Output> &Outputs, llvm::ArrayRef<Window> Windows);
+void joinCopies(std::vector<Output> &Outputs, llvm::ArrayRef<Window> Windows,
+                const Trace &T);
 
 /// What a trace assumed about its base pointers.
 struct Overlaps {

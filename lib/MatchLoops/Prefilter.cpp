@@ -21,11 +21,11 @@ void limbs::markExamined(Instruction &I) {
   I.setMetadata(ExaminedKind, MDNode::get(I.getContext(), {}));
 }
 
-/// Whether \p I takes the top of a number, at the edge of a byte.
+/// Whether \p I takes the top of a number, at the edge of a byte or a limb.
 static bool takesTop(const Instruction &I) {
   const APInt *Amount = nullptr;
   if (match(&I, m_Shr(m_Value(), m_APInt(Amount))))
-    return Amount->urem(8) == 0;
+    return Amount->urem(8) == 0 || splitsAt(I);
   // Widening and moving up leaves the carries to a wider sum.
   if (match(&I, m_Shl(m_ZExt(m_Mul(m_Value(), m_Value())), m_APInt(Amount))))
     return Amount->urem(8) == 0;
@@ -35,9 +35,7 @@ static bool takesTop(const Instruction &I) {
          match(&I, m_Intrinsic<Intrinsic::uadd_with_overflow>());
 }
 
-/// Whether the top of \p Seed, or of a sum that it is in, is added to
-/// something.
-static bool carries(const Instruction &Seed) {
+bool limbs::carries(const Instruction &Seed) {
   constexpr unsigned MaxVisits = 48;
   // With each instruction, whether a top has been taken on the way to it.
   using Step = PointerIntPair<const Instruction *, 1, bool>;
@@ -77,7 +75,7 @@ Prefilter::Look Prefilter::at(const Instruction &I, unsigned Depth) {
   if (!Call) {
     if (!I.getType()->isIntegerTy() || !Idiom.isSeed(I))
       return Look::Other;
-    return carries(I) ? Look::Carrying : Look::Limbs;
+    return !Idiom.SeedCarries || carries(I) ? Look::Carrying : Look::Limbs;
   }
   const Function *Callee = Call->getCalledFunction();
   if (!Callee || Callee->isDeclaration() || Depth == MaxDepth)

@@ -42,6 +42,10 @@ private:
   llvm::DenseMap<const llvm::Function *, bool> Helpers;
 };
 
+/// Whether the top of \p Seed, or of a sum that it is in, is added to
+/// something.
+bool carries(const llvm::Instruction &Seed);
+
 /// Keeps \p I, which has been dealt with, from being looked at again.
 void markExamined(llvm::Instruction &I);
 

@@ -65,8 +65,7 @@ struct Products : LoopIdiom {
     if (Made.On != Word::Steps)
       return true;
     return createStringError(
-        "a factor comes from an earlier product, as in a Montgomery reduction, "
-        "which karat_montred computes");
+        "a factor comes from an earlier product, as in a Montgomery reduction");
   }
   Expected<SmallVector<Limbs, 2>> findOperands(const WordGraph &G,
                                                ArrayRef<WordId> Steps,

@@ -21,10 +21,10 @@ using namespace llvm;
 constexpr int64_t MaxWork = 3'000'000, MaxWorkPerTrace = 450'000,
                   MaxTerms = 10'000'000;
 
-/// The sizes of operands, in bytes, to try when the callers do not tell.
-constexpr unsigned LikelyBytes[] = {32, 16, 24, 20, 28,  21,
-                                    12, 48, 64, 66, 128, 256};
-/// The first length to try. It shows how many bytes a unit of length stands
+/// The sizes of operands, in bits, to try when the program does not tell.
+constexpr unsigned LikelyBits[] = {256, 128, 192, 160, 224,  168,
+                                   96,  384, 512, 521, 1024, 2048};
+/// The first length to try. It shows how many bits a unit of length stands
 /// for.
 constexpr uint64_t ProbeLength = 8;
 
@@ -51,11 +51,31 @@ private:
   SmallVector<Instruction *> findStarts() const;
   std::vector<Instruction *> findLive(const Trace &T, const Stop &End);
   std::optional<Match> guess(Trace &T, Instruction *Start);
-  std::shared_ptr<Trace> traceFrom(Instruction *Start,
-                                   const LengthValues &Lengths);
-  bool prove(Instance &I);
+  bool existsAt(const Length &Each, const Instruction *Start) const {
+    return DT.dominates(Each.At.Base ? Each.At.Base : Each.Is, Start);
+  }
+  /// With memory that holds lengths, the values that were loaded from it may as
+  /// well be computed within the region.
+  bool mustPrecede(const Length &Each) const {
+    return Each.At.Base || none_of(R.Lengths, [](const Length &Other) {
+             return Other.At.Base;
+           });
+  }
+  Trace traceFrom(Instruction *Start, const LengthValues &Lengths);
+  bool prove(Match &M, Trace &T, const LengthValues &Lengths);
   bool addFirst(const LengthValues &Lengths);
+  bool addFirstInAnyWay(const Loop *L, const PassedLengths &Passed);
   void addAnother(const LengthValues &Lengths);
+  Error addLikely();
+  LengthValues withSwitch(LengthValues Lengths) const {
+    if (SwitchIs)
+      Lengths.push_back(*SwitchIs);
+    return Lengths;
+  }
+  LengthValues all(uint64_t Value) const {
+    return withSwitch(
+        LengthValues(R.Lengths.size() - SwitchIs.has_value(), Value));
+  }
 
   const Candidate &C;
   const DominatorTree &DT;
@@ -67,6 +87,11 @@ private:
   /// The loop around the region, if there is one.
   const Loop *Level = nullptr;
   Region R;
+  Radix Limb;
+  /// If the last of the lengths is a condition, its value.
+  std::optional<bool> SwitchIs;
+  /// The lengths of each instance, and its steps.
+  SmallVector<std::pair<LengthValues, unsigned>> Proved;
   int64_t Work = MaxWork, Terms = MaxTerms;
   Stage Furthest = Stage::None;
   std::string Reason = "it has too few multiplications";
@@ -77,7 +102,7 @@ private:
 /// Less is better: the longest operands, then the least else.
 static auto demerit(const Match &M) {
   const LimbNumber &A = M.Operands.front(), &B = M.Operands.back();
-  return std::tuple(-int(A.bytes() * B.bytes()), M.Addends.size(),
+  return std::tuple(-int64_t(A.bits()) * B.bits(), M.Addends.size(),
                     !A.Home + !B.Home, !M.plainResult(),
                     M.OtherWords + M.Outputs.size() + M.LiveOuts.size());
 }
@@ -115,8 +140,11 @@ SmallVector<Instruction *> Search::findStarts() const {
     bool Stored = false;
     for (Instruction *I = Last->getPrevNode(); I; I = I->getPrevNode()) {
       auto *Call = dyn_cast<CallInst>(I);
-      Blocked = is_contained(R.Lengths, I) || isa<AllocaInst>(I) ||
-                I->isVolatile() || I->isEHPad() ||
+      Blocked = any_of(R.Lengths,
+                       [&](const Length &Each) {
+                         return Each.Is == I && mustPrecede(Each);
+                       }) ||
+                isa<AllocaInst>(I) || I->isVolatile() || I->isEHPad() ||
                 (isa<LoadInst>(I) && !I->getType()->isIntegerTy()) ||
                 (Call && !isa<IntrinsicInst>(I) &&
                  !isSmallHelper(Call->getCalledFunction()));
@@ -140,8 +168,9 @@ SmallVector<Instruction *> Search::findStarts() const {
     });
     for (Instruction *I : Here)
       if (Starts.size() < MaxStarts && !I->isEHPad() &&
-          all_of(R.Lengths,
-                 [&](Value *Length) { return DT.dominates(Length, I); }))
+          all_of(R.Lengths, [&](const Length &Each) {
+            return !mustPrecede(Each) || existsAt(Each, I);
+          }))
         Starts.insert(I);
   }
   return SmallVector<Instruction *>(Starts.getArrayRef());
@@ -220,19 +249,23 @@ std::optional<Match> Search::guess(Trace &T, Instruction *Start) {
   return std::nullopt;
 }
 
-std::shared_ptr<Trace> Search::traceFrom(Instruction *Start,
-                                         const LengthValues &Lengths) {
+Trace Search::traceFrom(Instruction *Start, const LengthValues &Lengths) {
+  SmallVector<Length, 2> Given;
+  LengthValues Values;
+  for (auto [Each, Value] : zip_equal(R.Lengths, Lengths))
+    if (existsAt(Each, Start)) {
+      Given.push_back(Each);
+      Values.push_back(Value);
+    }
   int64_t Allowed = std::min(Work, MaxWorkPerTrace), Left = Allowed;
-  auto T =
-      std::make_shared<Trace>(trace({*C.Idiom, Start, Anchor, R.End, R.Lengths,
-                                     Lengths, Level ? &Evolution : nullptr},
-                                    DT, Loops, Left));
+  Trace T = trace({*C.Idiom, Start, Anchor, R.End, Given, Values,
+                   Level ? &Evolution : nullptr, Limb},
+                  DT, Loops, Left);
   Work -= Allowed - Left;
   return T;
 }
 
-bool Search::prove(Instance &I) {
-  const Match &M = I.What;
+bool Search::prove(Match &M, Trace &T, const LengthValues &Lengths) {
   SmallVector<Limbs, 4> Numbers;
   for (const LimbNumber &N : concat<const LimbNumber>(M.Operands, M.Addends))
     Numbers.push_back(N.Parts);
@@ -242,117 +275,162 @@ bool Search::prove(Instance &I) {
       Total += Addend;
     return Total;
   };
-  if (Error E =
-          proveWindows(I.Run->Graph, Numbers, Formula, M.Windows, Terms)) {
+  Error E = C.Idiom->addPremise(T.Graph, M);
+  if (!E) {
+    std::vector<Window> Windows;
+    std::merge(M.Zeros.begin(), M.Zeros.end(), M.Windows.begin(),
+               M.Windows.end(), std::back_inserter(Windows),
+               [](const Window &X, const Window &Y) { return X.Low < Y.Low; });
+    E = proveWindows(T.Graph, Numbers, Formula, Windows, Terms);
+  }
+  if (E) {
     refuse(Stage::Proof,
            "it looks like " + M.str() + ", but " + toString(std::move(E)));
     return false;
   }
-  I.Aliasing = findOverlaps(*I.Run, M.End.Events, [&](Value *X, Value *Y) {
+  LengthValues Tested;
+  for (auto [Each, Value] : zip_equal(R.Lengths, Lengths))
+    if (existsAt(Each, R.Start))
+      Tested.push_back(Value);
+  R.Instances.push_back({Effect::of(M, T, Tested, [&](Value *X, Value *Y) {
     return !AA.isNoAlias(MemoryLocation::getBeforeOrAfter(X),
                          MemoryLocation::getBeforeOrAfter(Y));
-  });
-  R.Instances.push_back(std::move(I));
+  })});
+  R.Ran.insert_range(ArrayRef(T.Defined).take_front(M.End.Defined));
+  Proved.emplace_back(Lengths, M.End.Steps);
   return true;
 }
 
 /// Finds where the region starts and ends.
 bool Search::addFirst(const LengthValues &Lengths) {
-  std::optional<Instance> Best;
+  std::optional<Match> Best;
+  Trace OfBest;
   for (Instruction *Start : findStarts()) {
-    std::shared_ptr<Trace> T = traceFrom(Start, Lengths);
-    if (!T->ReachedAnchor)
+    Trace T = traceFrom(Start, Lengths);
+    if (!T.ReachedAnchor)
       break;
-    std::optional<Match> M = guess(*T, Start);
-    if (M && (!Best || demerit(*M) < demerit(Best->What))) {
-      Best = {Lengths, false, T, std::move(*M), {}};
+    std::optional<Match> M = guess(T, Start);
+    const bool IsHopeless = T.TooLong && T.Stops.empty();
+    if (M && (!Best || demerit(*M) < demerit(*Best))) {
+      Best = std::move(M);
+      OfBest = std::move(T);
       R.Start = Start;
     }
-    if (Work <= 0 || (T->TooLong && T->Stops.empty()) ||
-        (Best && Best->What.isPlain()))
+    if (Work <= 0 || IsHopeless || (Best && Best->isPlain()))
       break;
   }
-  if (!Best || !prove(*Best))
+  if (!Best || !prove(*Best, OfBest, Lengths))
     return false;
-  R.End = R.Instances[0].What.End.Before;
+  R.End = Best->End.Before;
   return true;
 }
 
+/// Tries each radix, and both values of a condition that the nest \p L tests.
+bool Search::addFirstInAnyWay(const Loop *L, const PassedLengths &Passed) {
+  const bool Probes = !Passed.Complete || Passed.Constants.size() != 1;
+  auto Attempt = [&] {
+    return any_of(L ? guessRadices(*L) : SmallVector<Radix, 2>(1),
+                  [&](Radix X) {
+                    Limb = X;
+                    return (Probes && addFirst(all(ProbeLength))) ||
+                           (!Passed.Constants.empty() &&
+                            addFirst(withSwitch(Passed.Constants.back())));
+                  });
+  };
+  if (Attempt())
+    return true;
+  Value *Switch = L ? findSwitch(*L, R.Lengths) : nullptr;
+  if (!Switch)
+    return false;
+  R.Lengths.push_back({Switch, {}});
+  return any_of(ArrayRef({false, true}), [&](bool Value) {
+    SwitchIs = Value;
+    return Attempt();
+  });
+}
+
 void Search::addAnother(const LengthValues &Lengths) {
-  for (auto [Length, Value] : zip_equal(R.Lengths, Lengths))
-    if (!isUIntN(Length->getType()->getIntegerBitWidth(), Value))
+  for (auto [Each, Value] : zip_equal(R.Lengths, Lengths))
+    if (!isUIntN(Each.Is->getType()->getIntegerBitWidth(), Value))
       return;
-  if (any_of(R.Instances,
-             [&](const Instance &I) { return I.Lengths == Lengths; }))
+  if (is_contained(make_first_range(Proved), Lengths))
     return;
-  std::shared_ptr<Trace> T = traceFrom(R.Start, Lengths);
-  if (std::optional<Match> M = guess(*T, R.Start)) {
-    Instance I{Lengths, false, T, std::move(*M), {}};
-    prove(I);
+  Trace T = traceFrom(R.Start, Lengths);
+  if (std::optional<Match> M = guess(T, R.Start))
+    prove(*M, T, Lengths);
+}
+
+/// The first instance is that of the probe.
+Error Search::addLikely() {
+  // Steps that the likely lengths may have in all.
+  constexpr unsigned MaxLikelySteps = 18'000;
+  const Effect &Probed = R.Instances[0].What;
+  const uint64_t Bits = std::max(Probed.Operands.front().Bits.Value,
+                                 Probed.Operands.back().Bits.Value),
+                 ProbedSteps = Proved[0].second;
+  uint64_t Steps = 0;
+  for (unsigned Likely : LikelyBits) {
+    const uint64_t Value = divideCeil(Likely * ProbeLength, Bits),
+                   Cost = ProbedSteps * Value * Value /
+                          (ProbeLength * ProbeLength);
+    if (Steps + Cost > MaxLikelySteps)
+      continue;
+    Steps += Cost;
+    size_t Known = Proved.size();
+    addAnother(all(Value));
+    // Then this loop only repeats a product, and the nest inside it should be
+    // taken.
+    if (Proved.size() > Known && Proved.back().second == ProbedSteps)
+      return createStringError("it repeats one operation, instead of running "
+                               "over the limbs of a number");
   }
+  return Error::success();
 }
 
 Expected<Region> Search::run() {
-  constexpr unsigned MaxLengths = 3, MaxPassed = 8;
-  // Steps that the likely lengths may have in all.
-  constexpr unsigned MaxLikelySteps = 15'000;
+  constexpr unsigned MaxLengths = 6, MaxPassed = 8;
   Anchor = C.Seed;
   Level = Loops.getLoopFor(Anchor->getParent());
-  if (C.Header) {
-    const Loop &L = *Loops.getLoopFor(C.Header);
-    Level = L.getParentLoop();
+  const Loop *L = C.Header ? Loops.getLoopFor(C.Header) : nullptr;
+  if (L) {
+    Level = L->getParentLoop();
     const DomTreeNode *Node = DT.getNode(C.Header)->getIDom();
     while (Loops.getLoopFor(Node->getBlock()) != Level && Node->getIDom())
       Node = Node->getIDom();
     Anchor = Node->getBlock()->getTerminator();
-    R.Lengths = findLengths(L);
+    R.Lengths = findLengths(*L);
   }
-  if (R.Lengths.size() > MaxLengths || any_of(R.Lengths, [&](Value *V) {
-        auto *Phi = dyn_cast<PHINode>(V);
-        return V->getType()->getIntegerBitWidth() < 8 ||
+  if (R.Lengths.size() > MaxLengths || any_of(R.Lengths, [&](const Length &X) {
+        auto *Phi = dyn_cast<PHINode>(X.Is);
+        return X.Is->getType()->getIntegerBitWidth() % 8 ||
                (Phi && Loops.isLoopHeader(Phi->getParent()));
       }))
     return createStringError(
-        "its number of rounds does not follow from three or fewer integers "
-        "that are fixed before it starts");
+        "its number of rounds does not follow from a few integers that are "
+        "fixed before it starts");
 
-  PassedLengths Passed = findPassedLengths(R.Lengths);
+  const PassedLengths Passed = findPassedLengths(R.Lengths);
   R.OnlyPassed = Passed.Complete;
-  LengthValues Probe(R.Lengths.size(), ProbeLength);
-  bool Probes = !Passed.Complete || Passed.Constants.size() != 1;
-  if (!addFirst(Probes ? Probe : Passed.Constants[0]) &&
-      !(Probes && !Passed.Constants.empty() &&
-        addFirst(Passed.Constants.back())))
+  if (!addFirstInAnyWay(L, Passed))
     return createStringError(Reason);
   for (const LengthValues &Lengths :
        ArrayRef(Passed.Constants).take_front(MaxPassed))
-    addAnother(Lengths);
+    addAnother(withSwitch(Lengths));
+  if (!Passed.Complete && Proved[0].first == all(ProbeLength))
+    if (Error E = addLikely())
+      return E;
 
-  if (!Passed.Complete && R.Instances[0].Lengths == Probe) {
-    const Match &Probed = R.Instances[0].What;
-    uint64_t Bytes = std::max(Probed.Operands.front().bytes(),
-                              Probed.Operands.back().bytes());
-    uint64_t ProbedSteps = Probed.End.Steps, Steps = 0;
-    for (unsigned Likely : LikelyBytes) {
-      uint64_t Cost = ProbedSteps * Likely * Likely / (Bytes * Bytes);
-      if (Likely * ProbeLength % Bytes || Steps + Cost > MaxLikelySteps)
-        continue;
-      Steps += Cost;
-      size_t Known = R.Instances.size();
-      addAnother(LengthValues(R.Lengths.size(), Likely * ProbeLength / Bytes));
-      // Then this loop only repeats a product, and the nest inside it should
-      // be taken.
-      if (R.Instances.size() > Known &&
-          R.Instances.back().What.End.Steps == ProbedSteps)
-        return createStringError("it repeats one operation, instead of running "
-                                 "over the limbs of a number");
-    }
-  }
-  for (Instance &I : R.Instances)
-    I.Passed = is_contained(Passed.Constants, I.Lengths);
+  for (auto [I, Lengths] : zip_equal(R.Instances, make_first_range(Proved)))
+    I.Passed = is_contained(Passed.Constants,
+                            ArrayRef(Lengths).drop_back(SwitchIs.has_value()));
   sort(R.Instances, [](const Instance &X, const Instance &Y) {
-    return X.Lengths < Y.Lengths;
+    return std::lexicographical_compare(
+        X.What.Lengths.begin(), X.What.Lengths.end(), Y.What.Lengths.begin(),
+        Y.What.Lengths.end(),
+        [](Affine U, Affine V) { return U.Value < V.Value; });
   });
+  R.Lengths = to_vector(make_filter_range(
+      R.Lengths, [&](const Length &Each) { return existsAt(Each, R.Start); }));
   return std::move(R);
 }
 

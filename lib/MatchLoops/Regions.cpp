@@ -4,6 +4,7 @@
 #include "MatchLoops/Helpers.h"
 #include "MatchLoops/RegionSearch.h"
 
+#include "MatchLoops/LoopIdiom.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CFG.h"
@@ -11,6 +12,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include <map>
 
 using namespace karat;
 using namespace karat::limbs;
@@ -58,7 +60,16 @@ RegionFinder::RegionFinder(Function &F, FunctionAnalysisManager &FAM,
   for (Prefilter &Looks : Filters)
     if (mayHaveRegions(F, Looks))
       addCandidates(Looks);
-  std::reverse(Waiting.begin(), Waiting.end());
+  if (Waiting.empty())
+    return;
+  // Each idiom gets its turn at a loop before any gets one at the loops inside.
+  DenseMap<const BasicBlock *, unsigned> Rank{{nullptr, UINT_MAX}};
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    Rank.try_emplace(Block, Rank.size());
+  std::multimap<unsigned, Candidate> Sorted;
+  for (const Candidate &C : Waiting)
+    Sorted.emplace(Rank[C.Header], C);
+  copy(reverse(make_second_range(Sorted)), Waiting.begin());
 }
 
 void RegionFinder::addCandidates(Prefilter &Looks) {
@@ -91,7 +102,8 @@ void RegionFinder::addCandidates(Prefilter &Looks) {
                          {&Looks.Idiom, &I, L->getHeader()});
     }
   for (const auto &[L, Code] : Levels)
-    if (Code.Carries && Code.Seeds.size() >= MinSteps)
+    if (Looks.Idiom.HasStraightLine && Code.Carries &&
+        Code.Seeds.size() >= MinSteps)
       for (Instruction *I : drop_end(Code.Seeds, MinSteps - 1))
         Waiting.push_back({&Looks.Idiom, I, nullptr});
 }
@@ -125,14 +137,11 @@ Expected<Region> RegionFinder::examine(const Candidate &C) {
 
 SmallVector<Instruction *> RegionFinder::claim(const Region &R) {
   SmallVector<Instruction *> Seeds;
-  for (const Instance &Each : R.Instances)
-    for (Instruction *I :
-         ArrayRef(Each.Run->Defined).take_front(Each.What.End.Defined))
-      if (any_of(
-              Filters,
-              [&](Prefilter &Looks) { return Looks.at(*I) != Look::Other; }) &&
-          Claimed.insert(I).second)
-        Seeds.push_back(I);
+  for (Instruction *I : R.Ran)
+    if (any_of(Filters,
+               [&](Prefilter &Looks) { return Looks.at(*I) != Look::Other; }) &&
+        Claimed.insert(I).second)
+      Seeds.push_back(I);
   return Seeds;
 }
 
@@ -151,14 +160,14 @@ void limbs::printRegions(raw_ostream &OS, Function &F,
     OS << "proved\n";
     for (const Instance &Each : R->Instances) {
       OS << "    ";
-      for (auto [Length, Value] : zip_equal(R->Lengths, Each.Lengths)) {
-        Length->printAsOperand(OS, /*PrintType=*/false);
-        OS << " = " << Value << ": ";
+      const Effect &E = Each.What;
+      for (auto [Given, Is] : zip_equal(R->Lengths, E.Lengths)) {
+        Given.Is->printAsOperand(OS, /*PrintType=*/false);
+        OS << " = " << Is.Value << ": ";
       }
-      const Match &M = Each.What;
-      OS << M.str() << "; outputs " << M.Outputs.size() << ", values "
-         << M.LiveOuts.size() << ", other words " << M.OtherWords
-         << ", overlap tests " << Each.Aliasing.MustBeApart.size() << "\n";
+      OS << E.Description << "; outputs " << E.Stores.size() << ", values "
+         << E.LiveOuts.size() << ", other words " << E.OtherWords
+         << ", overlap tests " << E.MustBeApart.size() << "\n";
     }
   }
 }

@@ -6,13 +6,11 @@
 #ifndef KARAT_MATCHLOOPS_REGIONS_H
 #define KARAT_MATCHLOOPS_REGIONS_H
 
-#include "MatchLoops/Lengths.h"
-#include "MatchLoops/Outputs.h"
+#include "MatchLoops/Effect.h"
 #include "MatchLoops/Prefilter.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PassManager.h"
-
-#include <memory>
 
 namespace llvm {
 class BasicBlock;
@@ -22,20 +20,20 @@ namespace karat::limbs {
 
 /// What a region is proved to do for one value of its lengths.
 struct Instance {
-  LengthValues Lengths;
-  /// A caller is known to pass these lengths.
+  Effect What;
+  /// The program shows that these lengths occur.
   bool Passed = false;
-  std::shared_ptr<Trace> Run;
-  Match What;
-  Overlaps Aliasing;
 };
 
 /// With its lengths as in one of the instances, and its memory apart, control
 /// goes from just before Start to just before End and does what that says.
 struct Region {
   llvm::Instruction *Start = nullptr, *End = nullptr;
-  llvm::SmallVector<llvm::Value *, 2> Lengths;
+  llvm::SmallVector<Length, 2> Lengths;
+  /// Sorted by length.
   std::vector<Instance> Instances;
+  /// The instructions that run in any of them.
+  llvm::SetVector<llvm::Instruction *> Ran;
   /// The lengths can be nothing but those that are marked as passed.
   bool OnlyPassed = false;
 };

@@ -14,6 +14,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
+#include "MatchLoops/Radix.h"
 #include <string>
 
 namespace llvm {
@@ -69,11 +70,15 @@ struct Source {
 /// A point where the region could end, and how long each list was there.
 struct Stop {
   llvm::Instruction *Before;
-  unsigned Events, Steps, Defined;
+  unsigned Events, Steps, Defined, ShortLimbs;
 };
 
 struct Trace {
   WordGraph Graph;
+  /// If its limbs are short, what is read with their size is taken to be short.
+  Radix Limb;
+  /// The inputs for which that was assumed, in order.
+  std::vector<WordId> ShortLimbs;
   llvm::DenseMap<WordId, Source> Sources;
   std::vector<Event> Events;
   /// The units of work that the idiom has counted.
@@ -87,6 +92,14 @@ struct Trace {
   bool ReachedAnchor = false, TooLong = false;
 };
 
+/// An integer that decides the course of a region.
+struct Length {
+  llvm::Value *Is = nullptr;
+  /// If the region loads it anew, the place. The length is then what lies there
+  /// when the region starts, and Is is one such load.
+  Address At;
+};
+
 struct TraceRequest {
   const LoopIdiom &Idiom;
   llvm::Instruction *Start = nullptr;
@@ -95,10 +108,11 @@ struct TraceRequest {
   /// If not null, the trace ends here.
   llvm::Instruction *End = nullptr;
   /// Integers that exist before Start, and the values that they are given.
-  llvm::ArrayRef<llvm::Value *> Lengths;
+  llvm::ArrayRef<Length> Lengths;
   llvm::ArrayRef<uint64_t> Binding;
   /// If not null, finds the pointers that an enclosing loop moves in step.
   llvm::ScalarEvolution *Evolution = nullptr;
+  Radix Limb;
 };
 
 /// Runs as far as it can within one round of the loop that holds the start.

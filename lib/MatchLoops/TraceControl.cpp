@@ -163,14 +163,22 @@ BasicBlock *Tracer::leave(Instruction &Terminator) {
 void Tracer::addStop(Instruction &Before) {
   if (T.ReachedAnchor && (T.Stops.empty() || T.Stops.back().Before != &Before))
     T.Stops.push_back({&Before, unsigned(T.Events.size()),
-                       unsigned(T.Steps.size()), unsigned(T.Defined.size())});
+                       unsigned(T.Steps.size()), unsigned(T.Defined.size()),
+                       unsigned(T.ShortLimbs.size())});
 }
 
 Trace Tracer::run() {
   constexpr unsigned MaxIdleLoops = 2;
-  for (auto [Length, Value] : zip_equal(Request.Lengths, Request.Binding))
-    T.Values[Length].Word =
-        G.constant(Length->getType()->getIntegerBitWidth(), Value);
+  T.Limb = Request.Limb;
+  for (auto [Each, Value] : zip_equal(Request.Lengths, Request.Binding)) {
+    WordId W = G.constant(Each.Is->getType()->getIntegerBitWidth(), Value);
+    if (!Each.At.Base) {
+      T.Values[Each.Is].Word = W;
+      continue;
+    }
+    Address At = get(Each.At.Base).Pointer + Each.At.Offset;
+    Memory.assume(canonical(At.Base) + At.Offset, W);
+  }
 
   const Loop *Level = Loops.getLoopFor(Request.Start->getParent());
   // Since the last step: the loops entered, and the steps before them.

@@ -39,12 +39,23 @@ WordId TraceMemory::read(Address At, unsigned Bytes) {
       ++Size;
     WordId W = T.Graph.input(8 * Size);
     T.Sources[W].At = Next;
+    if (T.Limb.isShort() && Size == T.Limb.Bytes) {
+      T.ShortLimbs.push_back(W);
+      W = T.Graph.binary(
+          Op::And, W,
+          T.Graph.constant(APInt::getLowBitsSet(8 * Size, T.Limb.Bits)));
+    }
     Inputs += Size;
     for (unsigned I = 0; I < Size; ++I)
       Found.push_back(Cells[keyOf(Next + I)] = {W, I, false});
   }
   T.Events.push_back({Event::Kind::Read, At, Bytes});
   return join(Found);
+}
+
+void TraceMemory::assume(Address At, WordId W) {
+  for (unsigned I = 0; I < T.Graph.bits(W) / 8; ++I)
+    Cells[keyOf(At + I)] = {W, I, false};
 }
 
 void TraceMemory::write(Address At, unsigned Bytes, WordId W) {

@@ -15,6 +15,8 @@ public:
   explicit TraceMemory(Trace &T) : T(T) {}
 
   WordId read(Address At, unsigned Bytes);
+  /// Takes \p W to be what lies there at the start.
+  void assume(Address At, WordId W);
   /// A word of one byte fills them all.
   void write(Address At, unsigned Bytes, WordId W);
   void copy(Address To, Address From, unsigned Bytes);

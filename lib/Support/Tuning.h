@@ -64,8 +64,9 @@ constexpr unsigned InlineThresholdsForSize[] = {10, 50};
 constexpr unsigned MinRowBytes = 16;
 /// The run-time lengths of one loop nest that may each have a kernel.
 constexpr unsigned MaxOwnKernels = 3;
-/// The length to bet on when nothing shows it: that of the common curves.
-constexpr unsigned LikeliestBytes = 32;
+/// Numbers that have to be packed or copied for a kernel must be this long, and
+/// the copies may take an eighth of the device's RAM.
+constexpr unsigned MinBufferedBytes = 16, BufferShareOfRAM = 8;
 
 } // namespace karat::tuning
 

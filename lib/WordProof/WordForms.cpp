@@ -168,7 +168,7 @@ bool WordForms::evaluate(ArrayRef<WordId> Roots, ArrayRef<Slice> Named,
     Cut(S);
   }
   for (WordId W = Graph.size(); W-- > 0;) {
-    if (!LastUse[W])
+    if (!LastUse[W] || (Graph[W].IsStep && Cuts.contains(W)))
       continue;
     if (std::optional<Slice> S = Graph.sliceOf(W))
       Cut(*S);
@@ -179,7 +179,7 @@ bool WordForms::evaluate(ArrayRef<WordId> Roots, ArrayRef<Slice> Named,
 
   for (WordId W = 0; W < Graph.size(); ++W) {
     if (LastUse[W]) {
-      Form &Value = Congruent[W] = formOf(W);
+      Form &Value = Congruent[W] = Cuts.contains(W) ? input(W) : formOf(W);
       if (mayHoldCarries(Graph[W], Value.Bounds))
         tighten(Value, W);
     }

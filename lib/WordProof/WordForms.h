@@ -19,8 +19,8 @@ public:
   explicit WordForms(const WordGraph &Graph)
       : Graph(Graph), Congruent(Graph.size()), Exact(Graph.size()) {}
 
-  /// Finds the forms of \p Roots, and of the inputs of \p Named. Returns false
-  /// if that takes more work than \p Budget.
+  /// Finds the forms of \p Roots, and of the words of \p Named, which become
+  /// unknowns. Returns false if that takes more work than \p Budget.
   bool evaluate(llvm::ArrayRef<WordId> Roots, llvm::ArrayRef<Slice> Named,
                 int64_t Budget);
   /// The value of one of those, as an unsigned number.

@@ -144,15 +144,15 @@ WordId WordGraph::like(const Word &Model,
   return make(Model.What, Model.bits(), A, B, C);
 }
 
-std::optional<Slice> WordGraph::sliceOf(WordId W) const {
+std::optional<Slice> WordGraph::sliceOf(WordId W, Word::Dependence On) const {
   constexpr unsigned MaxDepth = 8;
   unsigned Low = 0, Bits = bits(W);
   for (unsigned Depth = 0; Depth < MaxDepth; ++Depth) {
     const Word &N = Words[W];
-    if (N.On != Word::Inputs || Low >= N.bits())
+    if (N.On != On || Low >= N.bits())
       break;
     Bits = std::min(Bits, N.bits() - Low);
-    if (N.What == Op::Input)
+    if (N.What == Op::Input || N.IsStep)
       return Slice{W, Low, Bits};
     if (N.What == Op::LShr) {
       Low += shiftOf(N);

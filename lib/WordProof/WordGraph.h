@@ -99,9 +99,16 @@ public:
     Words[W].On = Word::Steps;
   }
   /// The bits of an input that \p W is, if that is all it is.
-  std::optional<Slice> sliceOf(WordId W) const;
+  std::optional<Slice> sliceOf(WordId W) const {
+    return sliceOf(W, Word::Inputs);
+  }
+  /// The same for the bits of a step.
+  std::optional<Slice> sliceOfStep(WordId W) const {
+    return sliceOf(W, Word::Steps);
+  }
 
 private:
+  std::optional<Slice> sliceOf(WordId W, Word::Dependence On) const;
   WordId make(Op What, unsigned Bits, WordId A, WordId B = NoWord,
               WordId C = NoWord);
   llvm::APInt compute(const Word &W, unsigned Bits, unsigned Sample) const;

@@ -15,15 +15,15 @@
 
 namespace karat::limbs {
 
-/// A number made of slices of inputs, lowest first.
+/// A number made of slices, lowest first. The words that they are cut from
+/// count as inputs: nothing is assumed about them.
 using Limbs = llvm::SmallVector<Slice, 4>;
 
-/// The claim that a word is the bits of a number from Low up to end().
+/// The claim that a word is the bits of a number from Low up to end(). Any
+/// further bits of the word are zero.
 struct Window {
   WordId Is = NoWord;
   unsigned Low = 0, Bits = 0;
-  /// The word has no bits above these. Any that it has are zero.
-  bool Whole = true;
 
   unsigned end() const { return Low + Bits; }
 };

@@ -93,7 +93,7 @@ std::string analyse(unsigned Shift) {
   if (!C)
     return "no candidate";
   Expected<Region> R = Finder.examine(*C);
-  return R ? R->Instances.front().What.str() : messageOf(R);
+  return R ? R->Instances.front().What.Description : messageOf(R);
 }
 
 TEST(LoopIdiom, ASumIsFoundAndProved) {

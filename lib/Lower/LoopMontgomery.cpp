@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Chooses the kernels for a region that computes T + Q * M, whose low half is
+// zero.
+//
+// With R = 256^n and T = L + H * R, the result is (U + H) * R, where U is the
+// reduction of L. As L is below R, U is at most M, so the lazy kernel subtracts
+// nothing. If the quotient has s bits fewer than R, T is shifted up by s: that
+// gives the same U with a quotient of Q * 2^s.
+
+#include "Lower/LoopBuffers.h"
+#include "Lower/SharedHelper.h"
+#include "Operations/Montgomery.h"
+
+using namespace llvm;
+using namespace karat;
+using namespace karat::limbs;
+
+/// -1/m modulo 2^32, for an odd m. That is its own inverse in three bits, and
+/// each round of Newton's method doubles the bits that are right.
+static void defineInverse(Function &F) {
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", &F));
+  Value *Inverse = F.getArg(0);
+  for (unsigned Bits : {8, 8, 16, 32}) {
+    Type *Ty = B.getIntNTy(Bits);
+    Inverse = B.CreateZExtOrTrunc(Inverse, Ty);
+    Inverse = B.CreateMul(
+        Inverse,
+        B.CreateSub(ConstantInt::get(Ty, 2),
+                    B.CreateMul(Inverse, B.CreateTrunc(F.getArg(0), Ty))));
+  }
+  B.CreateRet(B.CreateNeg(Inverse));
+}
+
+static Computed reduce(FastPathEmitter &Out, const BufferPlan &Plan,
+                       unsigned Kernel) {
+  Buffers Stack(Out, Plan);
+  Value *Modulus = Stack.fetch(Out.E.Operands.end()[-2], Stack.Areas[0]);
+  Value *N = Stack.size(1), *HighBytes = Stack.size(1, Plan.Spare),
+        *Zeros = Out.offset(Stack.Total, N), *High = Out.offset(Zeros, N),
+        *Reduced = Stack.Areas[1];
+  // The spare bytes lie where the high half goes, so they move first.
+  if (Plan.Spare)
+    Out.copy(Out.offset(High, N), High, Out.B.getInt16(Plan.Spare));
+  Out.copy(High, Zeros, N);
+  Stack.clear(Zeros, N);
+  Value *Inverse = callSharedHelper(Out.B, "inverse", Out.B.getInt32Ty(),
+                                    Out.load(Modulus, 4), defineInverse);
+  Out.callKernel(Kernel, {Reduced, Stack.Total, Modulus, Inverse}, N);
+  if (Plan.Spare)
+    Stack.clear(Out.offset(Reduced, N), Out.B.getInt16(Plan.Spare));
+  Out.callKernel(Plan.Add, {High, High, Reduced}, HighBytes);
+  return {High, Plan.Bits};
+}
+
+Error limbs::planMontgomery(FastPath &S, const Function &F, KernelPool &Pool) {
+  const Effect &E = S.What;
+  BufferPlan Plan{unsigned(E.Operands.size() - 2), E.Operands.back().Bits,
+                  /*Aligns=*/true};
+  if (!(E.Operands.end()[-2].Bits == Plan.Bits) ||
+      Plan.Bits.Value > MaxOperandBits)
+    return createStringError("its quotient is not as long as its modulus, "
+                             "which karat_montred needs");
+  const unsigned Kernel = S.add(MontgomeryOp{
+      MontgomeryOp::Input::Number, Reduction::Kind::Lazy, Plan.bytes()}
+                                    .contract());
+  if (Error Failure = Plan.complete(S, F, Pool))
+    return Failure;
+  if (E.most(Plan.Bits * -1) > -8 * int64_t{std::max(4U, Plan.Spare)})
+    return createStringError("its modulus is too short");
+  S.Description = std::string("Montgomery ") +
+                  std::array{"reduction", "square", "product"}[Plan.Factors] +
+                  " of " +
+                  (Plan.bytes() ? std::to_string(Plan.Bits.Value) + " bits"
+                                : "run-time length");
+  S.Compute = [=](FastPathEmitter &Out) { return reduce(Out, Plan, Kernel); };
+  return Error::success();
+}
