@@ -75,7 +75,7 @@ private:
 class Emitter {
 public:
   Emitter(Assembler &A, const LinearOp &L, unsigned Stride)
-      : A(A), L(L), Spec(A.contract()), Stride(L.Length ? Stride : 1) {}
+      : A(A), L(L), Spec(A.contract()), Stride(Stride) {}
 
   void run();
 
@@ -84,6 +84,8 @@ private:
   void enter();
   void loadFactor(const Operand &K);
   void loop();
+  void countDown(unsigned First, unsigned Size, double Times,
+                 function_ref<void()> Round);
   void block(unsigned Bytes);
   void moveInto(ArrayRef<unsigned> To, ArrayRef<unsigned> From);
   Opcode linkOfChain(bool First) const;
@@ -102,6 +104,8 @@ private:
   const unsigned Stride;
   FreeRegisters Pool{0};
   unsigned ZeroReg = 1, Counter = 0;
+  /// For a run-time length, the count of the bytes beyond whole strides.
+  unsigned OddBytes = 0;
   /// The bytes past SecondPointer that were read by displacement.
   unsigned SecondOffset = 0;
 
@@ -125,7 +129,7 @@ void Emitter::moveInto(ArrayRef<unsigned> To, ArrayRef<unsigned> From) {
 }
 
 Opcode Emitter::linkOfChain(bool First) const {
-  if (L.subtracts())
+  if (L.subtracts() && !L.multiplies())
     return First ? Opcode::Sub : Opcode::Sbc;
   return First ? Opcode::Add : Opcode::Adc;
 }
@@ -211,7 +215,8 @@ void Emitter::accumulate(Regs &Sum, unsigned Column, unsigned Count,
 /// A byte times a row: the factor times \p Bytes of the operand, or else one
 /// byte of the operand times a longer factor. The products in even columns do
 /// not overlap, so they are only moved. The chain that adds column 1 has room
-/// for a byte in column 0, and one more chain adds the other addend.
+/// for a byte in column 0, and one more chain adds the other addend. To
+/// subtract the product, that addend and the sum are complemented.
 void Emitter::productStep(unsigned Bytes) {
   bool Long = Factor.size() > 1;
   unsigned Row = Long ? Factor.size() : Bytes;
@@ -230,6 +235,13 @@ void Emitter::productStep(unsigned Bytes) {
   };
   if (Long)
     Load(Multiplier, 0);
+  const bool HasFirst = L.pointers() == 3, FirstRides = Long && HasFirst;
+  auto LoadFirst = [&](unsigned Into) {
+    A.op(Opcode::LdInc, Into, FirstPointer);
+    if (L.subtracts())
+      A.op(Opcode::Com, Into);
+    return Into;
+  };
 
   Regs Sum;
   for (unsigned Column = 0; Column < Row; Column += 2) {
@@ -241,13 +253,12 @@ void Emitter::productStep(unsigned Bytes) {
   uint64_t OperandMax = maxUIntN(uint64_t{8} * Bytes);
   uint64_t Max = OperandMax * FactorMax;
   bool CarryRides = !Long && Row > 1 && Carry.size() == 1;
-  Max += Long ? OperandMax : CarryRides ? CarryMax : 0;
+  Max += FirstRides ? OperandMax : CarryRides ? CarryMax : 0;
   if (Row > 1) {
     Regs Addend{0, 1};
-    if (Long || CarryRides)
-      Addend.insert(Addend.begin(), Long ? Pool.take() : Carry.front());
-    if (Long)
-      A.op(Opcode::LdInc, Addend.front(), FirstPointer);
+    if (FirstRides || CarryRides)
+      Addend.insert(Addend.begin(),
+                    FirstRides ? LoadFirst(Pool.take()) : Carry.front());
     Multiply(1);
     accumulate(Sum, RowBytes - Addend.size(), Addend.size(),
                std::min<uint64_t>(Max, UINT32_MAX),
@@ -267,12 +278,19 @@ void Emitter::productStep(unsigned Bytes) {
                [&](unsigned I) { return Carry[I]; });
     Pool.release(Carry);
   }
-  if (!Long)
-    accumulate(Sum, 0, Bytes, Max += OperandMax, [&](unsigned) {
-      A.op(Opcode::LdInc, 0, FirstPointer);
-      return 0;
+  if (!Long && HasFirst) {
+    // `com` would break the chain.
+    Regs Early;
+    while (L.subtracts() && Early.size() < Bytes)
+      Early.push_back(LoadFirst(Pool.take()));
+    accumulate(Sum, 0, Bytes, Max += OperandMax, [&](unsigned I) {
+      return Early.empty() ? LoadFirst(0) : Early[I];
     });
+    Pool.release(Early);
+  }
   for (unsigned Reg : ArrayRef(Sum).take_front(Bytes)) {
+    if (L.subtracts())
+      A.op(Opcode::Com, Reg);
     A.op(Opcode::StInc, Reg, ResultPointer);
     Pool.release(Reg);
   }
@@ -291,7 +309,7 @@ void Emitter::block(unsigned Bytes) {
       flagStep();
     else if (L.What == Kind::Swap)
       swapStep(Count = std::min(Bytes, 2U));
-    else if (L.What != Kind::MulAdd)
+    else if (!L.multiplies())
       wordStep(Count = std::min(Bytes, Pool.unsaved()));
     else
       productStep(Count = Factor.size() > 1 ? 1 : std::min(Bytes, RowBytes));
@@ -322,21 +340,34 @@ void Emitter::loop() {
     A.overBytes(*L.Length - Peeled, Stride, Counter, Round);
     return;
   }
-  // Two counters of a byte each, since `dec` keeps the carry.
   constexpr double NominalLength = 32;
+  if (Stride > 1) {
+    countDown(OddBytes, 1, 0, [&] { Round(1); });
+    Pool.release(OddBytes);
+  }
+  countDown(Counter, 2, NominalLength / Stride, [&] { Round(Stride); });
+}
+
+/// The count is in \p Size registers from \p First, and may be zero. Each has
+/// its own `dec`, which keeps the carry.
+void Emitter::countDown(unsigned First, unsigned Size, double Times,
+                        function_ref<void()> Round) {
   int Test = A.newLabel();
-  A.op(Opcode::Inc, Counter);
-  A.op(Opcode::Inc, Counter + 1);
+  for (unsigned I = 0; I < Size; ++I)
+    A.op(Opcode::Inc, First + I);
   A.jump(Opcode::Rjmp, Test);
   int Again = A.here();
-  A.weighted(NominalLength, [&] {
-    Round(1);
-    A.place(Test);
-    A.op(Opcode::Dec, Counter);
+  auto Repeat = [&](unsigned Reg) {
+    A.op(Opcode::Dec, Reg);
     A.jump(Opcode::Brne, Again);
+  };
+  A.weighted(Times, [&] {
+    Round();
+    A.place(Test);
+    Repeat(First);
   });
-  A.op(Opcode::Dec, Counter + 1);
-  A.jump(Opcode::Brne, Again);
+  if (Size > 1)
+    Repeat(First + 1);
 }
 
 void Emitter::loadFactor(const Operand &K) {
@@ -353,10 +384,11 @@ void Emitter::loadFactor(const Operand &K) {
 }
 
 void Emitter::enter() {
-  const Term &Second = Spec.Terms[1], &Last = Spec.Terms.back();
+  const Term &Second = Spec.Terms[L.What != Kind::Multiply],
+             &Last = Spec.Terms.back();
   const Operand &Word = Spec.as<Swap>() ? Last.B.value_or(Last.A) : Last.A;
   A.copyPair(ResultPointer, Spec.Result.Reg);
-  if (!Spec.as<Swap>())
+  if (!Spec.as<Swap>() && L.What != Kind::Multiply)
     A.copyPair(FirstPointer, Spec.Terms.front().A.Reg);
   if (Second.A.Where == Operand::Kind::Memory)
     A.copyPair(SecondPointer, Second.A.Reg);
@@ -372,6 +404,14 @@ void Emitter::enter() {
   Pool = FreeRegisters(regMask(2, Spec.as<Swap>() ? 26 : 24) & ~Taken);
   if (L.Length && isLooped())
     Counter = Pool.take();
+  if (!L.Length && Stride > 1) {
+    A.op(Opcode::Mov, OddBytes = Pool.take(), Counter);
+    A.imm(Opcode::Andi, OddBytes, Stride - 1);
+    for (unsigned Left = Stride; Left > 1; Left /= 2) {
+      A.op(Opcode::Lsr, Counter + 1);
+      A.op(Opcode::Ror, Counter);
+    }
+  }
 
   if (Spec.as<Swap>()) {
     A.op(Opcode::Neg, Word.Reg);

@@ -11,7 +11,8 @@
 namespace karat {
 
 /// Does about \p Stride bytes in each round of a loop, and has no loop if that
-/// is all of them. A run-time length is done a byte at a time.
+/// is all of them. For a run-time length the stride is a power of two, and
+/// another loop does the odd bytes first.
 Kernel linearKernel(const LinearOp &L, unsigned Stride);
 
 } // namespace karat

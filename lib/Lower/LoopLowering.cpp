@@ -5,6 +5,7 @@
 #include "Lower/LoopRewrite.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
+#include "Lower/RowLowering.h"
 #include "Lower/Sites.h"
 #include "MatchLoops/LoopIdiom.h"
 #include "Support/Tuning.h"
@@ -145,8 +146,8 @@ private:
     Region What;
     std::vector<FastPath> Paths;
   };
-  bool examine(Site &S);
-  void miss(const Candidate &C, Error Reason);
+  Error examine(Site &S);
+  const BasicBlock *nestOf(const Candidate &C);
 
   Function &F;
   FunctionAnalysisManager &FAM;
@@ -154,55 +155,75 @@ private:
   RegionFinder Finder;
   std::deque<Site> Sites;
   SmallVector<Instruction *> Proved;
-  SmallPtrSet<Instruction *, 4> Reported;
 };
 
 } // namespace
 
-void FunctionLowering::miss(const Candidate &C, Error Reason) {
-  std::string Text = toString(std::move(Reason));
-  if (Reported.insert(C.Seed).second)
-    remarkMissed(*C.Seed, C.Header ? "limb loop" : "limb products", Text);
+static void miss(const Candidate &C, const Twine &Reason) {
+  remarkMissed(*C.Seed, C.Header ? "limb loop" : "limb products",
+               (Reason + "; " + C.Idiom->Advice).str());
 }
 
-bool FunctionLowering::examine(Site &S) {
-  Error E = Finder.examine(S.Where).moveInto(S.What);
-  if (!E) {
-    append_range(Proved, Finder.claim(S.What));
-    E = planFastPaths(S.What, Pool).moveInto(S.Paths);
-  }
-  if (!E)
-    return true;
-  miss(S.Where, std::move(E));
-  return false;
+Error FunctionLowering::examine(Site &S) {
+  if (Error E = Finder.examine(S.Where).moveInto(S.What))
+    return E;
+  append_range(Proved, Finder.claim(S.What));
+  return planFastPaths(S.What, Pool).moveInto(S.Paths);
+}
+
+/// The header of the loop over the rows or columns that the seed is in, or else
+/// its block.
+const BasicBlock *FunctionLowering::nestOf(const Candidate &C) {
+  const Loop *L =
+      FAM.getResult<LoopAnalysis>(F).getLoopFor(C.Seed->getParent());
+  if (L && L->isInnermost() && !L->isOutermost())
+    L = L->getParentLoop();
+  return L ? L->getHeader() : C.Seed->getParent();
 }
 
 void FunctionLowering::analyse() {
+  // A nest gets one remark: for its kernel, or else for the first refusal of
+  // the nest as a whole.
+  MapVector<const BasicBlock *, std::pair<Candidate, std::string>> Misses;
+  SmallPtrSet<const BasicBlock *, 4> Served;
   while (std::optional<Candidate> C = Finder.next()) {
-    Sites.push_back({*C, {}, {}});
-    if (!examine(Sites.back())) {
+    const BasicBlock *Nest = nestOf(*C);
+    if (Error E = examine(Sites.emplace_back(Site{*C, {}, {}}))) {
       Sites.pop_back();
+      const std::string Reason = toString(std::move(E));
+      auto [Entry, IsNew] = Misses.try_emplace(Nest, *C, Reason);
+      if (!IsNew && C->Header == Nest && Entry->second.first.Header != Nest)
+        Entry->second = {*C, Reason};
+      if (C->Header == Nest &&
+          isProvedByInduction(*FAM.getResult<LoopAnalysis>(F).getLoopFor(Nest),
+                              FAM, Pool))
+        Served.insert(Nest);
       continue;
     }
+    Served.insert(Nest);
     for (const FastPath &S : Sites.back().Paths)
       for (const Contract &Spec : S.Specs)
         Pool.request(Spec, F);
   }
+  for (const auto &[Nest, Why] : Misses)
+    if (!Served.contains(Nest))
+      miss(Why.first, Why.second);
 }
 
 void FunctionLowering::lower() {
   bool Changed = false;
   for (Site &Each : Sites) {
     // A rewrite renames the values that later regions start from.
-    if (Changed && !examine(Each))
+    if (Error E = Changed ? examine(Each) : Error::success()) {
+      miss(Each.Where, toString(std::move(E)));
       continue;
+    }
     erase_if(Each.Paths, [&](FastPath &S) {
       for (const Contract &Spec : S.Specs) {
         Expected<const ProvedKernel &> K = Pool.get(Spec, F);
         if (!K) {
-          miss(Each.Where,
-               createStringError("it computes " + S.Description + ", but " +
-                                 toString(K.takeError())));
+          miss(Each.Where, "it computes " + S.Description + ", but " +
+                               toString(K.takeError()));
           return true;
         }
         S.Kernels.push_back(&*K);

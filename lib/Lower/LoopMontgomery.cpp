@@ -59,8 +59,7 @@ Error limbs::planMontgomery(FastPath &S, const Function &F, KernelPool &Pool) {
                   /*Aligns=*/true};
   if (!(E.Operands.end()[-2].Bits == Plan.Bits) ||
       Plan.Bits.Value > MaxOperandBits)
-    return createStringError("its quotient is not as long as its modulus, "
-                             "which karat_montred needs");
+    return createStringError("its quotient is not as long as its modulus");
   const unsigned Kernel = S.add(MontgomeryOp{
       MontgomeryOp::Input::Number, Reduction::Kind::Lazy, Plan.bytes()}
                                     .contract());

@@ -23,7 +23,7 @@ static void planSum(RowKernel &K, const Row &What, ByteCount Bytes, Goal) {
   K.Spec =
       What.Operands.size() == 1
           ? LinearOp{LinearOp::Kind::AddWord, Bytes, /*WordBits=*/8}.contract()
-          : LinearOp{LinearOp::Kind::Add, Bytes, What.TakesCarry}.contract();
+          : LinearOp{LinearOp::Kind::Add, Bytes, What.CarryBytes}.contract();
 }
 
 static void planDifference(RowKernel &K, const Row &What, ByteCount Bytes,
@@ -32,7 +32,7 @@ static void planDifference(RowKernel &K, const Row &What, ByteCount Bytes,
   K.Spec = What.Operands.size() == 1
                ? LinearOp{LinearOp::Kind::SubtractWord, Bytes, /*WordBits=*/8}
                      .contract()
-               : LinearOp{LinearOp::Kind::Subtract, Bytes, What.TakesCarry}
+               : LinearOp{LinearOp::Kind::Subtract, Bytes, What.CarryBytes}
                      .contract();
   if (!What.Result && Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes)
     K.Obstacle = "its kernel would need a copy of that length on the stack";
@@ -56,6 +56,19 @@ static void planShift(RowKernel &K, const Row &What, ByteCount Bytes,
     Only.B = Operand::constant(APInt(8, 1U << What.Distance));
   else
     K.Spec.Shift = -What.Distance;
+}
+
+static void planMultiple(RowKernel &K, const Row &What, ByteCount Bytes, Goal) {
+  using Kind = LinearOp::Kind;
+  K.Description = sized(What.Operands.size() == 1 ? "a multiple"
+                        : What.Subtracts          ? "a multiple subtracted"
+                                                  : "a multiple added",
+                        Bytes);
+  K.Spec = LinearOp{What.Operands.size() == 1 ? Kind::Multiply
+                    : What.Subtracts          ? Kind::MulSubtract
+                                              : Kind::MulAdd,
+                    Bytes, 8 * What.CarryBytes, What.FactorBytes}
+               .contract();
 }
 
 RowKernel karat::kernelFor(const Row &What, ByteCount Bytes, Goal Aim) {

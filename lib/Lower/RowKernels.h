@@ -13,7 +13,8 @@ namespace karat {
 struct RowKernel {
   Rewrite Kind{};
   /// Its arguments are the result, the operands unless they are the result, the
-  /// carry if it takes one, and the length unless that is fixed.
+  /// factor and the carry if it takes them, and the length unless that is
+  /// fixed.
   Contract Spec;
   /// For remarks. With an Obstacle, there is no contract.
   std::string Description, Obstacle;

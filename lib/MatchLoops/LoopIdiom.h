@@ -55,6 +55,8 @@ public:
   bool HasStraightLine = true;
   /// What addPremise tests, in words.
   llvm::StringRef Premise;
+  /// What a user can do for code that is left alone.
+  llvm::StringRef Advice;
 };
 
 #define KARAT_LOOP_IDIOM(Name, ...) extern const LoopIdiom &Name##Idiom;

@@ -170,8 +170,11 @@ SmallVector<Limbs, 2> Matcher::findAddends(ArrayRef<WordId> Sinks) {
   return SmallVector<Limbs, 2>(make_second_range(Arrays));
 }
 
+/// The sample after the last is the greatest value.
 static APInt sampleOf(const WordGraph &G, const LimbNumber &N, unsigned Sample,
                       unsigned Bits) {
+  if (Sample == SampleCount)
+    return APInt::getLowBitsSet(Bits, N.bits());
   APInt Value(Bits, 0);
   unsigned Low = 0;
   for (const Slice &S : N.Parts) {
@@ -211,14 +214,24 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
   Bytes += !M.Addends.empty() + (IsShort ? T.Limb.Bytes : 0);
   Budget -= Bytes * Bytes / 16;
   Samples Total;
-  for (unsigned I = 0; I < SampleCount; ++I) {
+  APInt Greatest;
+  for (unsigned I = 0; I <= SampleCount; ++I) {
     auto ValueOf = [&](const LimbNumber &N) {
       return sampleOf(G, N, I, 8 * Bytes);
     };
-    Total[I] = Idiom.sample(to_vector(map_range(M.Operands, ValueOf)));
+    APInt &Sum = I < SampleCount ? Total[I] : Greatest;
+    Sum = Idiom.sample(to_vector(map_range(M.Operands, ValueOf)));
     for (const LimbNumber &Addend : M.Addends)
-      Total[I] += ValueOf(Addend);
+      Sum += ValueOf(Addend);
   }
+  // A word with the top of the result may hold a carry that no sample has.
+  auto Widened = [&](Window W) {
+    if (W.end() < Greatest.getActiveBits() && W.Bits + Grain <= G.bits(W.Is) &&
+        all_of(Total,
+               [&](const APInt &X) { return X.getActiveBits() <= W.end(); }))
+      W.Bits += Grain;
+    return W;
+  };
 
   M.Windows.clear();
   M.OtherWords = 0;
@@ -232,7 +245,7 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
     if (auto Found = G[W].On == Word::Steps
                          ? locate(G, W, Total, Grain, IsShort)
                          : std::nullopt) {
-      M.Windows.push_back(*Found);
+      M.Windows.push_back(Widened(*Found));
       Explained += Found->Bits / 8;
       continue;
     }

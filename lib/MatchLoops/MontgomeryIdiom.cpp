@@ -54,6 +54,7 @@ struct Reductions : LoopIdiom {
     SeedCarries = false;
     HasStraightLine = false;
     Premise = "the inverse fits the modulus";
+    Advice = "karat_montred and karat_montmul in karat.h reduce in this way";
   }
 
   bool isSeed(const Instruction &I) const override {

@@ -21,6 +21,10 @@ void limbs::markExamined(Instruction &I) {
   I.setMetadata(ExaminedKind, MDNode::get(I.getContext(), {}));
 }
 
+bool limbs::isExamined(const Instruction &I) {
+  return I.hasMetadataOtherThanDebugLoc() && I.hasMetadata(ExaminedKind);
+}
+
 /// Whether \p I takes the top of a number, at the edge of a byte or a limb.
 static bool takesTop(const Instruction &I) {
   const APInt *Amount = nullptr;
@@ -69,8 +73,7 @@ bool limbs::carries(const Instruction &Seed) {
 Prefilter::Look Prefilter::at(const Instruction &I, unsigned Depth) {
   constexpr unsigned MaxDepth = 2;
   const auto *Call = dyn_cast<CallInst>(&I);
-  if ((!Call && I.getOpcode() != Idiom.StepOpcode) ||
-      (I.hasMetadataOtherThanDebugLoc() && I.hasMetadata(ExaminedKind)))
+  if ((!Call && I.getOpcode() != Idiom.StepOpcode) || isExamined(I))
     return Look::Other;
   if (!Call) {
     if (!I.getType()->isIntegerTy() || !Idiom.isSeed(I))

@@ -48,6 +48,7 @@ bool carries(const llvm::Instruction &Seed);
 
 /// Keeps \p I, which has been dealt with, from being looked at again.
 void markExamined(llvm::Instruction &I);
+bool isExamined(const llvm::Instruction &I);
 
 } // namespace karat::limbs
 

@@ -54,7 +54,10 @@ static bool gatherSlices(const WordGraph &G, WordId W, Limbs &Found,
 namespace {
 
 struct Products : LoopIdiom {
-  Products() : LoopIdiom(Instruction::Mul, /*Grain=*/8) {}
+  Products() : LoopIdiom(Instruction::Mul, /*Grain=*/8) {
+    Advice = "karat_mul, karat_sqr and karat_muladd in karat.h multiply long "
+             "numbers";
+  }
 
   bool isSeed(const Instruction &I) const override {
     return mayBeLimb(I.getOperand(0)) && mayBeLimb(I.getOperand(1));

@@ -373,7 +373,8 @@ Error Search::addLikely() {
     const uint64_t Value = divideCeil(Likely * ProbeLength, Bits),
                    Cost = ProbedSteps * Value * Value /
                           (ProbeLength * ProbeLength);
-    if (Steps + Cost > MaxLikelySteps)
+    if (Steps + Cost > MaxLikelySteps ||
+        is_contained(make_first_range(Proved), all(Value)))
       continue;
     Steps += Cost;
     size_t Known = Proved.size();

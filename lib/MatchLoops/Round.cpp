@@ -6,7 +6,9 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace karat::limbs;
@@ -28,7 +30,8 @@ static bool findStreams(Round &R, Loop &L, ScalarEvolution &Evolution,
                         DenseMap<Instruction *, Address> &Places) {
   SmallVector<std::pair<Instruction *, const SCEV *>> Accesses;
   for (Instruction &I : *L.getHeader()) {
-    if (!I.mayReadOrWriteMemory() && !I.mayHaveSideEffects())
+    if ((!I.mayReadOrWriteMemory() && !I.mayHaveSideEffects()) ||
+        is_contained(R.Reloads, &I))
       continue;
     Value *Pointer = getLoadStorePointerOperand(&I);
     const SCEVAddRecExpr *Walk =
@@ -96,6 +99,12 @@ static bool summarize(Round &R, TraceMemory &Memory, ArrayRef<WordId> Before) {
                 [&](unsigned Bytes) { return Bytes == Whole; });
 }
 
+bool Round::isReload(const Instruction &I, const Loop &L) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && Load->isSimple() && !Load->getPointerAddressSpace() &&
+         L.isLoopInvariant(Load->getPointerOperand());
+}
+
 std::optional<Round> Round::of(Loop &L, ScalarEvolution &Evolution,
                                function_ref<bool(const Value *)> IsZero) {
   BasicBlock &Body = *L.getHeader();
@@ -107,6 +116,10 @@ std::optional<Round> Round::of(Loop &L, ScalarEvolution &Evolution,
     if (!asCounter(&Phi, L, Evolution) &&
         (!Phi.getType()->isIntegerTy() || std::exchange(R.Carry, &Phi)))
       return std::nullopt;
+  auto IsInside = [&](User *U) { return L.contains(cast<Instruction>(U)); };
+  for (Instruction &I : Body)
+    if (isReload(I, L) && none_of(I.users(), IsInside))
+      R.Reloads.push_back(cast<LoadInst>(&I));
   DenseMap<Instruction *, Address> Places;
   if (!R.Carry || !findStreams(R, L, Evolution, Places) ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(&L))
@@ -121,19 +134,26 @@ std::optional<Round> Round::of(Loop &L, ScalarEvolution &Evolution,
   R.Run.Events.clear();
   R.Run.Values[R.Carry].Word = R.CarryIn =
       G.input(R.Carry->getType()->getIntegerBitWidth());
-  // Counters, and what comes from outside, have no word; nor has what uses
-  // them.
+  // Counters have no word; nor has what uses them.
   auto Get = [&](Value *V) {
-    Content Known = R.Run.Values.lookup(V);
-    if (auto *Int = dyn_cast<ConstantInt>(V);
-        V->getType()->isIntegerTy() && (Int || IsZero(V)))
-      Known.Word = Int ? G.constant(Int->getValue())
-                       : G.constant(V->getType()->getIntegerBitWidth(), 0);
+    Content &Known = R.Run.Values[V];
+    if (Known || !V->getType()->isIntegerTy() || !L.isLoopInvariant(V))
+      return Known;
+    const unsigned Bits = V->getType()->getIntegerBitWidth();
+    const KnownBits Some = computeKnownBits(V, Body.getDataLayout());
+    if (Some.isConstant() || IsZero(V))
+      Known.Word = G.constant(Some.One);
+    else
+      Known.Word = G.resize(G.input(std::min<unsigned>(
+                                Bits, alignTo(Some.countMaxActiveBits(), 8))),
+                            Bits);
     return Known;
   };
   for (Instruction &I :
        make_range(Body.getFirstNonPHIIt(), std::prev(Body.end()))) {
     Content Made;
+    if (is_contained(R.Reloads, &I))
+      continue;
     if (isa<LoadInst>(I))
       Made.Word =
           Memory.read(Places[&I], I.getType()->getIntegerBitWidth() / 8);
@@ -146,8 +166,8 @@ std::optional<Round> Round::of(Loop &L, ScalarEvolution &Evolution,
     R.Run.Values[&I] = Made;
   }
   for (Instruction &I : Body) {
-    auto IsInside = [&](User *U) { return L.contains(cast<Instruction>(U)); };
-    if (all_of(I.users(), IsInside) || asCounter(&I, L, Evolution))
+    if (all_of(I.users(), IsInside) || is_contained(R.Reloads, &I) ||
+        asCounter(&I, L, Evolution))
       continue;
     R.LiveOuts[&I] = Get(&I).Word;
     if (R.LiveOuts[&I] == NoWord)

@@ -13,6 +13,7 @@
 #include "llvm/ADT/MapVector.h"
 
 namespace llvm {
+class LoadInst;
 class Loop;
 class PHINode;
 class SCEV;
@@ -38,6 +39,9 @@ struct Round {
   of(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
      llvm::function_ref<bool(const llvm::Value *)> IsZero);
 
+  /// Whether \p I loads from the same address in each round of \p L.
+  static bool isReload(const llvm::Instruction &I, const llvm::Loop &L);
+
   /// \p W, with \p Changes in place of some words.
   WordId substitute(WordId W, llvm::ArrayRef<Equation> Changes);
 
@@ -54,6 +58,9 @@ struct Round {
   /// The integer that is handed on, and its words in this round and the next.
   llvm::PHINode *Carry = nullptr;
   WordId CarryIn = NoWord, CarryOut = NoWord;
+  /// Those whose values the round does not use. Whoever has put something in
+  /// their place must show that the loop leaves their memory alone.
+  llvm::SmallVector<llvm::LoadInst *, 2> Reloads;
   /// The values that are used after the loop, other than its counters.
   llvm::MapVector<llvm::Instruction *, WordId> LiveOuts;
 };

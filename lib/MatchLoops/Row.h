@@ -22,10 +22,22 @@ struct Row {
   std::optional<unsigned> Result;
   /// For a shift, its distance to the left.
   int Distance = 0;
-  /// For a sum or a difference: whether the carry can be set at the start, and
-  /// what each live-out is if it ends clear, and if it ends set.
-  bool TakesCarry = false;
-  llvm::SmallVector<std::array<llvm::APInt, 2>, 1> LiveOuts;
+  /// For a multiple, its factor, which is fixed before the loop, and whether it
+  /// is taken from the first operand.
+  llvm::Value *Factor = nullptr;
+  unsigned FactorBytes = 0;
+  bool Subtracts = false;
+  /// The size of the carry at the start, or 0 if it is zero. Without a factor
+  /// it is a bit.
+  unsigned CarryBytes = 0;
+
+  /// A value that is used afterwards is Offset + Step * the last carry, and
+  /// perhaps the last limb of the result too.
+  struct LiveOut {
+    llvm::APInt Offset, Step;
+    bool AddsLimb = false;
+  };
+  llvm::SmallVector<LiveOut, 1> LiveOuts;
 };
 
 #define KARAT_ROW_IDIOM(Name, ...)                                             \

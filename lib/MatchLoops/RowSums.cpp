@@ -47,7 +47,7 @@ static bool proveStep(Round &R, Row &Claim, Op What, const APInt &Set) {
   // zeros with no carry give none; a carry comes out of all ones in a sum.
   Claim.LiveOuts.clear();
   for (WordId W : make_second_range(R.LiveOuts)) {
-    std::array<APInt, 2> &Values = Claim.LiveOuts.emplace_back();
+    std::array<APInt, 2> Values;
     for (bool Carries : {false, true}) {
       SmallVector<Equation> Inputs{{R.CarryIn, Encode(G.constant(1, Carries))}};
       for (const Stream &S : R.Streams)
@@ -59,6 +59,7 @@ static bool proveStep(Round &R, Row &Claim, Op What, const APInt &Set) {
     Equations.emplace_back(
         R.substitute(W, Given),
         G.select(Out, G.constant(Values[1]), G.constant(Values[0])));
+    Claim.LiveOuts.push_back({Values[0], Values[1] - Values[0]});
   }
   return proveByBits(G, Equations);
 }
@@ -71,7 +72,7 @@ static std::optional<Row> matchCarried(Round &R, Row Claim, Value *FirstCarry,
   const KnownBits First =
       computeKnownBits(FirstCarry, R.Carry->getDataLayout());
   const unsigned Bits = First.getBitWidth();
-  Claim.TakesCarry = !First.isZero();
+  Claim.CarryBytes = !First.isZero();
   const unsigned A = Claim.Operands.front(), B = Claim.Operands.back();
   for (const APInt &Set : {APInt(Bits, 1), APInt::getAllOnes(Bits)}) {
     if (Set.isOne() ? First.getMaxValue().ugt(1)

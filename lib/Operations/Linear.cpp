@@ -29,7 +29,7 @@ Contract LinearOp::contract() const {
     Spec.Terms.push_back({First, std::nullopt});
     if (pointers() == 3)
       Spec.Terms.push_back({Pointer(), std::nullopt, subtracts()});
-    if (What == Kind::MulAdd) {
+    if (multiplies()) {
       Operand Factor = FactorBytes
                            ? Number(8 * FactorBytes)
                            : Operand::constant(APInt(32, ConstantFactor));
@@ -57,7 +57,7 @@ static bool hasValidWord(const LinearOp &L) {
   if (L.What == LinearOp::Kind::Add || L.What == LinearOp::Kind::Subtract)
     return L.WordBits <= 1 || L.WordBits == 8;
   return L.WordBits % 8 == 0 && L.WordBits <= MaxWordBits &&
-         (L.WordBits || L.What == LinearOp::Kind::MulAdd);
+         (L.WordBits || L.multiplies());
 }
 
 std::optional<LinearOp> LinearOp::of(const Contract &Spec) {
@@ -80,8 +80,9 @@ std::optional<LinearOp> LinearOp::of(const Contract &Spec) {
       L.FactorBytes = T.B->bytes();
   }
 
-  for (Kind What : {Kind::Add, Kind::Subtract, Kind::AddWord,
-                    Kind::SubtractWord, Kind::MulAdd, Kind::Swap}) {
+  for (Kind What :
+       {Kind::Add, Kind::Subtract, Kind::AddWord, Kind::SubtractWord,
+        Kind::MulAdd, Kind::MulSubtract, Kind::Multiply, Kind::Swap}) {
     L.What = What;
     if (hasValidWord(L) && L.contract().statesSameAs(Spec))
       return L;

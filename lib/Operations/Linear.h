@@ -18,6 +18,8 @@ struct LinearOp {
     AddWord,      ///< r = a + word
     SubtractWord, ///< r = a - word
     MulAdd,       ///< r = a + b * factor + word
+    MulSubtract,  ///< r = a - b * factor - word
+    Multiply,     ///< r = a * factor + word
     Swap,         ///< r and a, if the word is 1
   };
   Kind What = Kind::Add;
@@ -39,10 +41,16 @@ struct LinearOp {
   Contract contract() const;
 
   bool subtracts() const {
-    return What == Kind::Subtract || What == Kind::SubtractWord;
+    return What == Kind::Subtract || What == Kind::SubtractWord ||
+           What == Kind::MulSubtract;
+  }
+  bool multiplies() const {
+    return What == Kind::MulAdd || What == Kind::MulSubtract ||
+           What == Kind::Multiply;
   }
   unsigned pointers() const {
-    return What == Kind::Add || What == Kind::Subtract || What == Kind::MulAdd
+    return What == Kind::Add || What == Kind::Subtract ||
+                   What == Kind::MulAdd || What == Kind::MulSubtract
                ? 3
                : 2;
   }

@@ -13,6 +13,8 @@ KernelRef karat::kernelForGoal(const LinearOp &L, const Request &R,
   unsigned Stride = R.Aim == Goal::Smallest ? 1 : R.Aim == Goal::Size ? 3 : 12;
   if (R.Aim == Goal::Speed && L.Length <= tuning::MaxUnrolledLinearBytes)
     Stride = tuning::MaxUnrolledLinearBytes;
+  if (!L.Length && R.Aim != Goal::Smallest)
+    Stride = R.Aim == Goal::Size && L.multiplies() ? 2 : 4;
   Kernel K = linearKernel(L, Stride);
   K.Spec.Time = R.Spec.Time;
   return std::make_shared<const Kernel>(std::move(K));

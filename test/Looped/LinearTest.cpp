@@ -25,7 +25,8 @@ std::vector<LinearOp> variableForms() {
       All.push_back({What, std::nullopt, Bits});
   for (unsigned Bits : {0, 8, 16, 24, 32})
     for (unsigned Bytes : {1, 2, 3, 4})
-      All.push_back({Kind::MulAdd, std::nullopt, Bits, Bytes});
+      for (Kind What : {Kind::MulAdd, Kind::MulSubtract, Kind::Multiply})
+        All.push_back({What, std::nullopt, Bits, Bytes});
   return All;
 }
 
@@ -70,11 +71,12 @@ TEST(Linear, ConstantFactors) {
 TEST(Linear, RunTimeLengths) {
   std::vector<unsigned> Lengths{128, 256, 512};
   append_range(Lengths, seq_inclusive(0U, 66U));
-  for (const LinearOp &L : variableForms()) {
-    Kernel K = cantFail(selectKernel(L.contract(), {}));
-    for (unsigned Length : Lengths)
-      ASSERT_EQ(failure(K, Length), "") << K.Spec.str() << ", n = " << Length;
-  }
+  for (const LinearOp &L : variableForms())
+    for (unsigned Stride : {1, 2, 4}) {
+      Kernel K = linearKernel(L, Stride);
+      for (unsigned Length : Lengths)
+        ASSERT_EQ(failure(K, Length), "") << K.Spec.str() << ", n = " << Length;
+    }
 }
 
 TEST(Linear, Cycles) {
