@@ -9,6 +9,7 @@
 #include "Lower/Masks.h"
 #include "Lower/Sites.h"
 
+#include "Lower/Remarks.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -38,6 +39,7 @@ PreservedAnalyses KaratPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   FAM.clear();
 
+  const RemarkFilter Once;
   revealMasks(M);
   applyAnnotations(M);
   KernelPool Pool(M, Options, UserPlans ? &*UserPlans : nullptr);

@@ -3,6 +3,7 @@
 #include "Lower/Remarks.h"
 #include "Verify/Prover.h"
 
+#include "Lower/SharedHelper.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Instruction.h"
@@ -13,6 +14,21 @@ using namespace llvm;
 using Field = DiagnosticInfoOptimizationBase::Argument;
 
 constexpr const char *PassName = "karat";
+
+static thread_local RemarkFilter *Filter = nullptr;
+
+RemarkFilter::RemarkFilter() { Filter = this; }
+RemarkFilter::~RemarkFilter() { Filter = nullptr; }
+
+static void say(const DiagnosticInfoIROptimization &R) {
+  // A kernel costs flash in each function that it goes into.
+  const StringRef Scope = R.isPassed() ? R.getFunction().getName() : "";
+  if (!isSharedHelper(R.getFunction()) &&
+      (!Filter || !R.isLocationAvailable() ||
+       Filter->Said.insert((Scope + R.getLocationStr() + R.getMsg()).str())
+           .second))
+    R.getFunction().getContext().diagnose(R);
+}
 
 void karat::remarkLowered(const Instruction &At, StringRef What,
                           ArrayRef<const Kernel *> Kernels, StringRef How) {
@@ -36,7 +52,7 @@ void karat::remarkLowered(const Instruction &At, StringRef What,
     R << " only for n up to 66 and 128, 256, 512, by Karat's tests";
   if (!How.empty())
     R << ", " << Field("Form", How);
-  At.getContext().diagnose(R);
+  say(R);
 }
 
 void karat::remarkJoined(const Instruction &At, StringRef What, StringRef How) {
@@ -44,12 +60,12 @@ void karat::remarkJoined(const Instruction &At, StringRef What, StringRef How) {
   R << Field("Operation", What) << ": one multiplication, proved";
   if (!How.empty())
     R << ", " << Field("Form", How);
-  At.getContext().diagnose(R);
+  say(R);
 }
 
 void karat::remarkMissed(const Instruction &At, StringRef What,
                          StringRef Reason) {
   OptimizationRemarkMissed R(PassName, "LeftAlone", &At);
   R << Field("Operation", What) << " left alone: " << Field("Reason", Reason);
-  At.getContext().diagnose(R);
+  say(R);
 }

@@ -6,12 +6,23 @@
 #define KARAT_LOWER_REMARKS_H
 
 #include "Kernel/Kernel.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace llvm {
 class Instruction;
 } // namespace llvm
 
 namespace karat {
+
+/// Inlining and unrolling copy code. While this object lives, the same words
+/// are said only once of one place in the source.
+class RemarkFilter {
+public:
+  RemarkFilter();
+  ~RemarkFilter();
+
+  llvm::StringSet<> Said;
+};
 
 /// \p What became \p Kernels, run one after another. \p How may add a few
 /// words, such as "inline".

@@ -65,7 +65,7 @@ static Value *emitLiveOut(IRBuilderBase &B, const Row::LiveOut &Is,
                           Value *Carry, function_ref<Value *()> LastLimb) {
   Type *Ty = B.getIntNTy(Is.Step.getBitWidth());
   Value *V = B.CreateZExtOrTrunc(Carry, Ty);
-  // Only a carry of one bit has a step that is no power of two.
+  // Only a carry of one bit has a step that is neither 0 nor a power of two.
   if (!Is.Step.isPowerOf2())
     V = B.CreateAnd(B.CreateNeg(V), Is.Step);
   else if (!Is.Step.isOne())

@@ -8,10 +8,10 @@ using namespace llvm;
 using namespace karat::limbs;
 using Kind = Effect::Scalar::Kind;
 
-static Effect::Place placeOf(Address At) { return {At.Base, At.Offset}; }
+static Effect::Place toPlace(Address At) { return {At.Base, At.Offset}; }
 
-static Effect::Array arrayOf(const Span &S) {
-  return {placeOf(S.At), S.Bytes, S.ReversedLimb};
+static Effect::Array toArray(const Span &S) {
+  return {toPlace(S.At), S.Bytes, S.ReversedLimb};
 }
 
 namespace {
@@ -59,7 +59,7 @@ Effect::ScalarId Copier::scalar(WordId W) {
     const Source &From = T.Sources.at(W);
     S.From = From.Outside ? Kind::Outside : Kind::Memory;
     S.Outside = From.Outside;
-    S.At = placeOf(From.At);
+    S.At = toPlace(From.At);
   } else {
     S.What = N.What;
     for (WordId Operand : N.operands())
@@ -75,7 +75,7 @@ Effect::Input Copier::input(const LimbNumber &N, const Output *Direct) {
   In.Bits = N.bits();
   In.IsPlain = N.isPlain() && !T.Limb.isShort();
   if (N.Home)
-    In.Home = arrayOf(*N.Home);
+    In.Home = toArray(*N.Home);
   else if (T.Sources.contains(N.Parts.front().Of))
     for (const Slice &Part : N.Parts)
       In.Pieces.push_back(
@@ -118,7 +118,7 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
 
   Overlaps Aliasing = findOverlaps(T, M.End.Events, Alias);
   for (const auto &[X, Y] : Aliasing.MustBeApart)
-    E.MustBeApart.emplace_back(arrayOf(X), arrayOf(Y));
+    E.MustBeApart.emplace_back(toArray(X), toArray(Y));
   for (const Event &Marker : findLifetimes(T, M.End.Events))
     (Marker.What == Event::Kind::LifetimeStart ? E.Born : E.Dead)
         .push_back(Marker.At.Base);
@@ -135,7 +135,7 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
 
   for (const Output &O : M.Outputs) {
     Store &S = E.Stores.emplace_back();
-    S.To = arrayOf(O.To);
+    S.To = toArray(O.To);
     S.Position = O.Position;
     if (O.Word == NoWord)
       continue;
@@ -147,7 +147,7 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
                           Held.Pointer.Base
                               ? std::nullopt
                               : std::optional(Copy.scalar(Held.Word)),
-                          placeOf(Held.Pointer)});
+                          toPlace(Held.Pointer)});
   SmallVector<WordId> Tests = testStrayLimbs(M, T);
   append_range(Tests, M.Conditions);
   for (WordId Test : Tests)

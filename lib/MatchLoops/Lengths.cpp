@@ -7,7 +7,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace karat;
@@ -96,12 +95,9 @@ static SmallVector<Length, 2> findLengths(const Loop &L, bool TakesQuotients) {
     auto *I = dyn_cast<Instruction>(V);
     const bool Inside = I && L.contains(I);
     if (auto *Load = dyn_cast<LoadInst>(V); Load && Inside) {
-      int64_t Offset = 0;
-      Value *Base = GetPointerBaseWithConstantOffset(
-          Load->getPointerOperand(), Offset, I->getDataLayout());
-      const Address At{Base, int(Offset)};
+      const Address At = placeOf(*Load);
       if (Load->isSimple() && V->getType()->isIntegerTy() &&
-          !Load->getPointerAddressSpace() && L.isLoopInvariant(Base) &&
+          !Load->getPointerAddressSpace() && L.isLoopInvariant(At.Base) &&
           none_of(Lengths, [&](const Length &Old) { return Old.At == At; }))
         Lengths.push_back({V, At});
     } else if (Inside || (isFormula(V) && !(TakesQuotients && isQuotient(V)))) {
@@ -110,6 +106,12 @@ static SmallVector<Length, 2> findLengths(const Loop &L, bool TakesQuotients) {
       Lengths.push_back({V, {}});
     }
   }
+  // Where an exit depends on a product, what is loaded for it is data.
+  if (any_of(Seen, [&](Value *V) {
+        auto *I = dyn_cast<Instruction>(V);
+        return I && L.contains(I) && I->getOpcode() == Instruction::Mul;
+      }))
+    erase_if(Lengths, [](const Length &Each) { return Each.At.Base; });
   return Lengths;
 }
 

@@ -5,7 +5,6 @@
 #include "MatchLoops/Outputs.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace karat;
@@ -76,14 +75,7 @@ void limbs::cover(MapVector<WordId, Slice> &Used, const Slice &S) {
 /// Where an input is in memory, or was loaded from before the region.
 static Address addressOf(const Source &S) {
   auto *Load = dyn_cast_or_null<LoadInst>(S.Outside);
-  if (!Load)
-    return S.At;
-  Value *Pointer = Load->getPointerOperand();
-  const DataLayout &Layout = Load->getDataLayout();
-  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
-  Value *Base =
-      Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true);
-  return {Base, int(Offset.getSExtValue())};
+  return Load ? placeOf(*Load) : S.At;
 }
 
 static std::optional<Span> homeOf(const Trace &T, const Limbs &Parts) {

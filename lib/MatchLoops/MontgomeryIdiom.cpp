@@ -34,7 +34,8 @@ static bool becomesFactor(const Value &V, bool IsLow, unsigned Depth = 0) {
     if (I.getOpcode() == Instruction::Mul)
       return IsLow && carries(I);
     return Depth < MaxDepth &&
-           (isa<ZExtInst, TruncInst>(I) || I.getOpcode() == Instruction::And) &&
+           (isa<ZExtInst, TruncInst, SelectInst>(I) ||
+            I.getOpcode() == Instruction::And) &&
            becomesFactor(I, /*IsLow=*/true, Depth + 1);
   });
 }

@@ -9,23 +9,33 @@ using namespace llvm;
 using namespace karat::limbs;
 using namespace llvm::PatternMatch;
 
+static bool masks(const Value &V, unsigned Bits) {
+  const APInt *Mask = nullptr;
+  return match(&V, m_And(m_Value(), m_APInt(Mask))) && Mask->isMask(Bits);
+}
+
 static bool isMasked(const Value &V, unsigned Bits) {
   return any_of(V.users(), [&](const User *U) {
-    const APInt *Mask = nullptr;
-    if (isa<TruncInst>(U))
-      return isMasked(*U, Bits);
-    return match(U, m_And(m_Value(), m_APInt(Mask))) && Mask->isMask(Bits);
+    return isa<TruncInst>(U) ? isMasked(*U, Bits) : masks(*U, Bits);
   });
 }
 
 unsigned karat::limbs::splitsAt(const Instruction &I) {
-  constexpr unsigned MinBits = 8, MaxBits = 63;
+  constexpr unsigned MinBits = 8, MaxBits = 63, MaxDistance = 16;
   Instruction *Sum = nullptr;
   uint64_t Bits = 0;
-  return match(&I, m_LShr(m_Instruction(Sum), m_ConstantInt(Bits))) &&
-                 Bits >= MinBits && Bits <= MaxBits && isMasked(*Sum, Bits)
-             ? Bits
-             : 0;
+  if (!match(&I, m_LShr(m_Instruction(Sum), m_ConstantInt(Bits))) ||
+      Bits < MinBits || Bits > MaxBits)
+    return 0;
+  // A reduction drops those bits, but masks its quotient just before.
+  auto Before = make_range(I.getReverseIterator(), I.getParent()->rend());
+  unsigned Left = MaxDistance;
+  for (const Instruction &Other : Before)
+    if (masks(Other, Bits))
+      return Bits;
+    else if (!--Left)
+      break;
+  return isMasked(*Sum, Bits) ? Bits : 0;
 }
 
 SmallVector<Radix, 2> karat::limbs::guessRadices(const Loop &L) {

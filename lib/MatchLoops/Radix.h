@@ -23,8 +23,8 @@ struct Radix {
   int64_t bitsIn(int64_t Size) const { return Size / Bytes * Bits; }
 };
 
-/// If \p I shifts a sum right, and the bits that it drops are kept by a mask
-/// elsewhere, their number. Otherwise 0.
+/// If \p I shifts a sum right, and a mask nearby keeps as many bits as it
+/// drops, their number. Otherwise 0.
 unsigned splitsAt(const llvm::Instruction &I);
 
 /// The ones to try for the nest \p L, the likeliest first.

@@ -102,9 +102,10 @@ private:
 /// Less is better: the longest operands, then the least else.
 static auto demerit(const Match &M) {
   const LimbNumber &A = M.Operands.front(), &B = M.Operands.back();
-  return std::tuple(-int64_t(A.bits()) * B.bits(), M.Addends.size(),
-                    !A.Home + !B.Home, !M.plainResult(),
-                    M.OtherWords + M.Outputs.size() + M.LiveOuts.size());
+  return std::tuple(
+      -int64_t(A.bits()) * B.bits(), M.Addends.size(),
+      count_if(M.Operands, [](const LimbNumber &N) { return !N.Home; }),
+      !M.plainResult(), M.OtherWords + M.Outputs.size() + M.LiveOuts.size());
 }
 
 static bool feedsStep(const Value &V, unsigned Opcode, unsigned Depth = 0) {
@@ -152,7 +153,10 @@ SmallVector<Instruction *> Search::findStarts() const {
         break;
       if (isa<MemIntrinsic>(I))
         Here.push_back(I);
-      if (isa<LoadInst>(I) && feedsStep(*I, C.Idiom->StepOpcode))
+      if (isa<LoadInst>(I) && (feedsStep(*I, C.Idiom->StepOpcode) ||
+                               any_of(R.Lengths, [&](const Length &Each) {
+                                 return Each.At == placeOf(*cast<LoadInst>(I));
+                               })))
         (Stored ? Load : NearLoad) = I;
       if (auto *Store = dyn_cast<StoreInst>(I);
           Store && isa<ConstantInt>(Store->getValueOperand()))
@@ -307,9 +311,7 @@ bool Search::addFirst(const LengthValues &Lengths) {
   Trace OfBest;
   for (Instruction *Start : findStarts()) {
     Trace T = traceFrom(Start, Lengths);
-    if (!T.ReachedAnchor)
-      break;
-    std::optional<Match> M = guess(T, Start);
+    std::optional<Match> M = T.ReachedAnchor ? guess(T, Start) : std::nullopt;
     const bool IsHopeless = T.TooLong && T.Stops.empty();
     if (M && (!Best || demerit(*M) < demerit(*Best))) {
       Best = std::move(M);
@@ -364,10 +366,11 @@ void Search::addAnother(const LengthValues &Lengths) {
 Error Search::addLikely() {
   // Steps that the likely lengths may have in all.
   constexpr unsigned MaxLikelySteps = 18'000;
-  const Effect &Probed = R.Instances[0].What;
-  const uint64_t Bits = std::max(Probed.Operands.front().Bits.Value,
-                                 Probed.Operands.back().Bits.Value),
-                 ProbedSteps = Proved[0].second;
+  auto BitsOf = [](const Instance &I) -> uint64_t {
+    return std::max(I.What.Operands.front().Bits.Value,
+                    I.What.Operands.back().Bits.Value);
+  };
+  const uint64_t Bits = BitsOf(R.Instances[0]), ProbedSteps = Proved[0].second;
   uint64_t Steps = 0;
   for (unsigned Likely : LikelyBits) {
     const uint64_t Value = divideCeil(Likely * ProbeLength, Bits),
@@ -381,7 +384,7 @@ Error Search::addLikely() {
     addAnother(all(Value));
     // Then this loop only repeats a product, and the nest inside it should be
     // taken.
-    if (Proved.size() > Known && Proved.back().second == ProbedSteps)
+    if (Proved.size() > Known && BitsOf(R.Instances.back()) == Bits)
       return createStringError("it repeats one operation, instead of running "
                                "over the limbs of a number");
   }

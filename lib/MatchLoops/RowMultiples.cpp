@@ -71,7 +71,7 @@ static bool proveStep(Round &R, Row &Claim) {
     const APInt Zero(Own, 0), One(Own, 1);
     if (Proves({{W, Bits, std::min(Own, CarryBits)}}))
       Claim.LiveOuts.push_back({Zero, One});
-    else if (!Claim.Subtracts && Own > Bits &&
+    else if (!Claim.Subtracts && Own >= Bits &&
              Proves({{W, 0, std::min(Own, Bits + CarryBits)}}))
       Claim.LiveOuts.push_back({Zero, One << Bits, /*AddsLimb=*/true});
     else

@@ -75,8 +75,8 @@ std::optional<RowNest> karat::limbs::matchRowNest(Loop &Inner,
   Loop *Outer = Nest.Outer;
   if (!Outer || What.What != Row::Kind::Multiple || What.Subtracts ||
       What.CarryBytes || What.Operands.size() != 2 ||
-      What.Operands[0] != What.Result || !Step.Reloads.empty() ||
-      !Outer->getLoopPredecessor() || !Outer->getExitBlock() ||
+      What.Operands[0] != What.Result || !Outer->getLoopPredecessor() ||
+      !Outer->getExitBlock() ||
       Outer->getExitingBlock() != Outer->getLoopLatch() ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(Outer) ||
       !Evolution.isLoopInvariant(Step.Repeats, Outer) ||
@@ -122,6 +122,10 @@ std::optional<RowNest> karat::limbs::matchRowNest(Loop &Inner,
   Nest.FirstCarry = StartOfLimbs(Top);
   if (!Nest.Result || !Nest.Multiplier || !Nest.FirstCarry ||
       int(What.FactorBytes) != Step.Stride ||
+      any_of(Step.Reloads,
+             [&](LoadInst *Load) {
+               return StartOfLimbs(Load) != Nest.Multiplier;
+             }) ||
       !isLastCarry(Top->getValueOperand(), *Blocks, Step, What))
     return std::nullopt;
   return Nest;

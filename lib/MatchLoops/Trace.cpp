@@ -18,6 +18,13 @@ using namespace llvm;
 
 constexpr unsigned MaxBytesTouched = 2600;
 
+Address limbs::placeOf(LoadInst &Load) {
+  int64_t Offset = 0;
+  Value *Base = GetPointerBaseWithConstantOffset(Load.getPointerOperand(),
+                                                 Offset, Load.getDataLayout());
+  return {Base, int(Offset)};
+}
+
 bool limbs::isAvailableAt(const Value *V, const Instruction *Start,
                           const DominatorTree &DT, unsigned Depth) {
   constexpr unsigned MaxDepth = 5;

@@ -20,6 +20,7 @@
 namespace llvm {
 class DominatorTree;
 class Instruction;
+class LoadInst;
 class LoopInfo;
 class ScalarEvolution;
 class Value;
@@ -120,6 +121,9 @@ struct TraceRequest {
 /// Takes the instructions that it runs from \p Budget. Changes nothing.
 Trace trace(const TraceRequest &Request, const llvm::DominatorTree &DT,
             const llvm::LoopInfo &Loops, int64_t &Budget);
+
+/// The pointer that \p Load is at a constant distance from.
+Address placeOf(llvm::LoadInst &Load);
 
 /// Whether \p V exists before \p Start, or could be computed there.
 bool isAvailableAt(const llvm::Value *V, const llvm::Instruction *Start,

@@ -85,10 +85,58 @@ FORMS = [
   }
   return 0;""",
     ),
+    (
+        "a multiple added",
+        """
+  D c = {k|(D)k << 1|0};
+  for (int i = 0; i < n; i++) {
+    c += (D)a[i] * {k|(L)(k + i)|b[i]} {+|-|^} r[i];
+    r[i] = {c|c + !k};
+    c >>= {W|W - 1};
+  }
+  return {c|c >> 1};""",
+    ),
+    (
+        "a multiple",
+        """
+  D sum = 0;
+  L c = {0|1};
+  for (int i = 0; i < n; i++) {
+    sum = (D)a[i] * {10|k|a[i]} + {c|c / 2};
+    r[i] = sum;
+    c = sum >> W;
+  }
+  return {sum|sum + c};""",
+    ),
+    (
+        "a multiple subtracted",
+        """
+  L c = 0;
+  for (int i = 0; i < n; i++) {
+    D product = (D)a[i] * k + c;
+    L x = b[i], d = x {-|+} (L)product;
+    c = (product >> W) {+|-|\\|} (d {>|>=} x);
+    r[i] = d;
+  }
+  return c;""",
+    ),
+    (
+        "a product",
+        """
+  const u8 rows = n / 2, more = n - n / 3;
+  memset(r, {0|0|1}, sizeof(L) * {more|(more / 2)});
+  for (int i = {0|1}; i < rows; i++) {
+    D c = {0|1};
+    for (int j = 0; j < {more|more - i}; j++)
+      r[i + j] = c += (D)a[{i|j|0}] * b[j] + r[i + j], c >>= W;
+    r[i + {more|more + 1|more - 1}] {=|+=} {c|c + 1|(u8)c|c >> 1};
+  }
+  return 0;""",
+    ),
 ]
 
 MAIN = """
-static u32 memory[40];
+static u32 memory[44];
 static void run(u32 (*f)(void *, const void *, const void *, u8, u32), u8 n, u8 size, const char *name) {
   static const u8 places[][2] = {{0, 14}, {14, 14}, {27, 14}, {15, 14}, {13, 14}, {0, 27}, {0, 14}};
   for (u8 i = 0; i < 42; i++) {
@@ -111,7 +159,7 @@ def main() -> None:
     for index in range(int(sys.argv[2])):
         is_right = index < 3 * len(FORMS)
         bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
-        size = rng.choice((20, 32, 48))
+        size = rng.choice((20, 36, 48))
         limbs = 8 * size // bits
         words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "FIXED": limbs, "MAX": f"(u{bits})-1"}
         meaning, form = FORMS[index % len(FORMS)]
