@@ -42,6 +42,11 @@ SmallVector<const Operand *> Contract::inputs() const {
   return All;
 }
 
+bool Contract::hasReversed() const {
+  return Result.ReversedLimb ||
+         any_of(inputs(), [](const Operand *O) { return O->ReversedLimb; });
+}
+
 Contract Contract::atLength(unsigned N) const {
   Contract C = *this;
   SmallVector<const Operand *> All = C.inputs();
@@ -111,6 +116,14 @@ Error Contract::validate() const {
                              "as scratch, and its zero and pointers to itself");
   if (Shift > MaxResultBits)
     return createStringError("a shift of %u bits is too large", Shift);
+  if (hasReversed() && (!as<Truncated>() || MayOverlap || InPlace ||
+                        BlockZero || any_of(inputs(), [&](const Operand *O) {
+                          return O->Where == Operand::Kind::Memory &&
+                                 Result.Where == O->Where &&
+                                 O->Reg == Result.Reg;
+                        })))
+    return createStringError("big-endian operands are for plain sums of "
+                             "products whose result lies apart");
   if (!InPlace)
     return Error::success();
   if (Result.Offset ||

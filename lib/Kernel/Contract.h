@@ -55,6 +55,8 @@ struct Contract {
   }
   /// Every operand that is no constant, some perhaps twice.
   llvm::SmallVector<const Operand *> inputs() const;
+  /// Whether any operand has its highest limb first.
+  bool hasReversed() const;
 
   /// `void f(void *r, const void *a, const void *b)`, unsigned, sizes in bytes.
   static Contract product(unsigned ResultBytes, unsigned ABytes,

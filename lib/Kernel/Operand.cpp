@@ -30,7 +30,8 @@ RegMask Operand::regs() const {
 bool Operand::operator==(const Operand &Other) const {
   return Where == Other.Where && Reg == Other.Reg && Signed == Other.Signed &&
          Bits == Other.Bits && Offset == Other.Offset &&
-         Scaled == Other.Scaled && APInt::isSameValue(Value, Other.Value);
+         Scaled == Other.Scaled && ReversedLimb == Other.ReversedLimb &&
+         APInt::isSameValue(Value, Other.Value);
 }
 
 Error Operand::validate(unsigned MaxBits, bool HasLength) const {
@@ -42,6 +43,10 @@ Error Operand::validate(unsigned MaxBits, bool HasLength) const {
   if (Bits == 0 || Bits > MaxBits)
     return createStringError("a width of %u bits is outside 1 to %u", Bits,
                              MaxBits);
+  if (ReversedLimb && (Where != Kind::Memory || Scaled || Bits % 8 != 0 ||
+                       bytes() % ReversedLimb != 0))
+    return createStringError(
+        "a big-endian operand is a fixed number of whole limbs in memory");
   if (Signed && Bits % 8 != 0)
     return createStringError("a signed operand must be whole bytes");
   if (Where == Kind::Constant)
@@ -66,8 +71,9 @@ raw_ostream &karat::operator<<(raw_ostream &OS, const Operand &O) {
   OS << (InMemory ? "[r" : "r") << unsigned(O.Reg);
   if (O.Offset)
     OS << '+' << O.Offset;
-  return OS << (InMemory ? "]:" : ":") << (O.Signed ? 's' : 'u') << O.Bits
-            << (O.Scaled ? "n" : "");
+  OS << (InMemory ? "]:" : ":") << (O.Signed ? 's' : 'u') << O.Bits
+     << (O.Scaled ? "n" : "");
+  return O.ReversedLimb ? OS << "be" << 8 * O.ReversedLimb : OS;
 }
 
 bool karat::consumeOperand(StringRef &S, Operand &O) {
@@ -92,5 +98,10 @@ bool karat::consumeOperand(StringRef &S, Operand &O) {
   if ((!O.Signed && !S.consume_front("u")) || S.consumeInteger(10, O.Bits))
     return false;
   O.Scaled = S.consume_front("n");
+  unsigned LimbBits = 0;
+  if (S.consume_front("be") &&
+      (S.consumeInteger(10, LimbBits) || !LimbBits || LimbBits % 8 != 0))
+    return false;
+  O.ReversedLimb = LimbBits / 8;
   return true;
 }

@@ -17,7 +17,8 @@ namespace karat {
 /// The widest operand that a contract may have.
 constexpr unsigned MaxOperandBits = 4096;
 
-/// A little-endian integer and its place.
+/// An integer and its place. Its lowest byte comes first, unless it says
+/// otherwise.
 struct Operand {
   enum class Kind : uint8_t { Memory, Registers, Constant };
 
@@ -35,6 +36,8 @@ struct Operand {
   llvm::APInt Value;
   /// A memory operand that has Bits for each unit of the run-time length.
   bool Scaled = false;
+  /// If its highest limb comes first in memory, the bytes of a limb.
+  unsigned ReversedLimb = 0;
 
   static Operand memory(uint8_t Pointer, unsigned Bits, bool Signed = false,
                         unsigned Offset = 0);
@@ -42,6 +45,12 @@ struct Operand {
   static Operand constant(const llvm::APInt &Value);
 
   unsigned bytes() const { return (Bits + 7) / 8; }
+  /// How far from its start \p Byte lies; also which byte lies that far.
+  unsigned position(unsigned Byte) const {
+    return ReversedLimb
+               ? bytes() - ReversedLimb - Byte + 2 * (Byte % ReversedLimb)
+               : Byte;
+  }
   /// The registers that hold it or point to it.
   RegMask regs() const;
   bool operator==(const Operand &Other) const;

@@ -30,6 +30,15 @@ static std::optional<ProductOp::Kind> kindOf(const Effect &E) {
   return std::nullopt;
 }
 
+/// Whether anything but one store uses the result.
+static bool readsResultAgain(const Effect &E) {
+  return count_if(E.Stores, [](const Effect::Store &S) { return !S.Stored; }) >
+             1 ||
+         any_of(E.Scalars, [](const Effect::Scalar &N) {
+           return N.From == Effect::Scalar::Kind::Result;
+         });
+}
+
 /// The factors in the order in which a kernel takes them.
 static SmallVector<Input, 4> argumentsOf(const Effect &E) {
   auto Rank = [](const Input &N) {
@@ -75,6 +84,8 @@ struct KernelCalls {
   /// Makes the addends part of the first contract.
   void fuseAddends(FastPath &S);
   void addLater(FastPath &S);
+  /// Makes the first kernel take each number in the order that it has.
+  void takeOrders(FastPath &S);
   Computed operator()(FastPathEmitter &Out) const;
 };
 
@@ -111,6 +122,21 @@ void KernelCalls::addLater(FastPath &S) {
       E.Direct.reset();
     AddedLater.push_back(Addend);
   }
+}
+
+void KernelCalls::takeOrders(FastPath &S) {
+  Term &Factors = S.Specs[0].Terms[0];
+  auto OrderOf = [](const Input &N) {
+    return N.Home ? N.Home->ReversedLimb : 0;
+  };
+  Factors.A.ReversedLimb = OrderOf(Arguments.front());
+  Factors.B->ReversedLimb = OrderOf(Arguments.back());
+  for (Input &N : Arguments)
+    if (N.Home)
+      N.Home->ReversedLimb = 0;
+  if (S.What.Direct)
+    S.Specs[0].Result.ReversedLimb =
+        S.What.Stores[*S.What.Direct].To.ReversedLimb;
 }
 
 Computed KernelCalls::operator()(FastPathEmitter &Out) const {
@@ -174,6 +200,12 @@ Error limbs::planProduct(FastPath &S, const Function &F, KernelPool &Pool) {
   KernelCalls Calls{argumentsOf(E)};
   unsigned Bytes = resultBytes(E), Long = Calls.Arguments.front().bytes(),
            Short = Calls.Arguments.back().bytes();
+  // Straight-line code can address its bytes in any order.
+  const bool Turns = !E.takesLength() && E.Addends.empty() &&
+                     Pool.mayUnroll(Contract::product(Bytes, Long, Short), F);
+  if (E.Direct && E.Stores[*E.Direct].To.ReversedLimb &&
+      (!Turns || readsResultAgain(E)))
+    E.Direct.reset();
   const bool SumsSafely = E.Addends.empty() || Bytes == safeSumBytes(Bytes);
   if (!E.takesLength() && !E.Limb.isShort() && SumsSafely &&
       Long <= ScalarBytes && Bytes <= 2 * ScalarBytes + 1 &&
@@ -218,6 +250,8 @@ Error limbs::planProduct(FastPath &S, const Function &F, KernelPool &Pool) {
       E.Direct.reset();
     Calls.addLater(S);
   }
+  if (Turns)
+    Calls.takeOrders(S);
   Calls.ProductBytes = S.Specs[0].Result.bytes();
   S.Compute = std::move(Calls);
   return Error::success();

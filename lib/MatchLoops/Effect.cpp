@@ -80,9 +80,9 @@ Effect::Input Copier::input(const LimbNumber &N, const Output *Direct) {
     for (const Slice &Part : N.Parts)
       In.Pieces.push_back(
           scalar(T.Graph.extract(Part.Of, Part.Low, Part.Bits)));
-  In.Overwritten = Direct && N.isPlain() && N.Home->overlaps(Direct->To);
-  In.Accumulated = In.Overwritten && N.Home->At == Direct->To.At &&
-                   N.bytes() <= M.resultBytes();
+  In.Overwritten = Direct && N.Home && N.Home->overlaps(Direct->To);
+  In.Accumulated = In.Overwritten && N.isPlain() &&
+                   N.Home->At == Direct->To.At && N.bytes() <= M.resultBytes();
   return In;
 }
 
@@ -124,7 +124,7 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
         .push_back(Marker.At.Base);
 
   Copier Copy(E, M, T);
-  const Output *Direct = M.plainResult();
+  const Output *Direct = M.wholeResult();
   for (const LimbNumber &N : M.Operands)
     E.Operands.push_back(Copy.input(N, Direct));
   for (const LimbNumber &N : M.Addends)

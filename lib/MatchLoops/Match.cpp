@@ -30,10 +30,14 @@ unsigned Match::resultBits() const {
 }
 
 const Output *Match::plainResult() const {
+  const Output *Whole = wholeResult();
+  return Whole && !Whole->To.ReversedLimb ? Whole : nullptr;
+}
+
+const Output *Match::wholeResult() const {
   unsigned Bits = resultBits();
   auto It = find_if(Outputs, [&](const Output &O) {
-    return O.Word == NoWord && Limb.bitsIn(O.To.Bytes) == Bits &&
-           !O.To.ReversedLimb;
+    return O.Word == NoWord && Limb.bitsIn(O.To.Bytes) == Bits;
   });
   return It == Outputs.end() ? nullptr : &*It;
 }

@@ -77,7 +77,9 @@ struct Match {
 
   unsigned resultBits() const;
   unsigned resultBytes() const { return llvm::divideCeil(resultBits(), 8); }
-  /// The result goes to memory as kernels write it, by this output.
+  /// The output that holds the whole result, if there is one.
+  const Output *wholeResult() const;
+  /// The same if its lowest limb comes first.
   const Output *plainResult() const;
   /// The operands and the result are plain, and there is nothing else to do.
   bool isPlain() const;

@@ -50,7 +50,8 @@ Number Builder::operand(const Operand &O) {
     uint8_t Max = (1U << Bits) - 1;
     ByteValue New =
         O.Where == Operand::Kind::Memory
-            ? ByteValue{ByteValue::Kind::Memory, Max, O.Reg, O.Offset + I}
+            ? ByteValue{ByteValue::Kind::Memory, Max, O.Reg,
+                        O.Offset + O.position(I)}
             : ByteValue{ByteValue::Kind::Register, Max, uint8_t(O.Reg + I)};
     auto *Known = find_if(Given, [&](ValueId V) {
       return value(V).Origin == New.Origin && value(V).Reg == New.Reg &&

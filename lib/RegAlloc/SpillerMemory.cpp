@@ -259,7 +259,7 @@ Spiller::Home Spiller::freeResultSlot(unsigned LastUse) const {
     return Best;
   unsigned BestTime = Never;
   for (unsigned I = 0; I < ResultSlots.size(); ++I)
-    if (int Offset = int(R.Result.Offset + I);
+    if (int Offset = int(R.Result.Offset + R.Result.position(I));
         !ResultSlots[I] && StoredAt[I] >= LastUse && StoredAt[I] < BestTime &&
         reaches(ResultRegion, Offset)) {
       BestTime = StoredAt[I];
@@ -296,22 +296,23 @@ Spiller::Home Spiller::stash(WebId Data, unsigned LastUse, int Avoid) {
     Out.Stack = std::max<unsigned>(Out.Stack, StackSlots.size());
     return {StackRegion, 1 - int(StackSlots.size()), true};
   }
-  (At.Region == StackRegion ? StackSlots[-At.Offset]
-                            : ResultSlots[At.Offset - R.Result.Offset]) = true;
+  (At.Region == StackRegion
+       ? StackSlots[-At.Offset]
+       : ResultSlots[R.Result.position(At.Offset - R.Result.Offset)]) = true;
   access(Opcode::St, Data, At);
   return At;
 }
 
 void Spiller::giveBack(Home &At) {
   if (At.Slot)
-    (At.Region == StackRegion ? StackSlots[-At.Offset]
-                              : ResultSlots[At.Offset - R.Result.Offset]) =
-        false;
+    (At.Region == StackRegion
+         ? StackSlots[-At.Offset]
+         : ResultSlots[R.Result.position(At.Offset - R.Result.Offset)]) = false;
   At = Home();
 }
 
 void Spiller::storeResult(const ByteOp &Op) {
-  Home Final{ResultRegion, int(R.Result.Offset) + Op.Imm};
+  Home Final{ResultRegion, int(R.Result.Offset + R.Result.position(Op.Imm))};
   ValueState &State = Values[Op.A];
   if (State.At.Region != Final.Region || State.At.Offset != Final.Offset) {
     WebId Data = use(Op.A);

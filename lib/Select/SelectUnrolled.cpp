@@ -182,9 +182,14 @@ static SmallVector<const Catalog *, 2> sources(const Preferences &Prefs) {
   return Sources;
 }
 
-/// The built-in plan for \p Spec but for overlap, which makes a good start.
+/// The built-in plan for \p Spec but for overlap and the order of limbs, which
+/// makes a good start.
 static Plan nearestStored(Contract Spec, const Preferences &Prefs) {
   Spec.MayOverlap = false;
+  Spec.Result.ReversedLimb = 0;
+  for (Term &T : Spec.Terms)
+    for (Operand *O : {&T.A, T.B ? &*T.B : &T.A})
+      O->ReversedLimb = 0;
   std::vector<const CatalogEntry *> Stored = Catalog::builtIn().find(Spec);
   return Prefs.Searched && !Stored.empty() ? Stored.front()->Root : Plan();
 }

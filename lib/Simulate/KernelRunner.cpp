@@ -204,15 +204,20 @@ Expected<Measurement> KernelRunner::run(ArrayRef<APInt> Values) {
   for (auto [O, Value] : zip_equal(Inputs, Values)) {
     APInt Whole = Value.zextOrTrunc(8 * O.bytes());
     for (unsigned I = 0; I < O.bytes(); ++I)
-      Data[addressOf(O) + I] = Whole.extractBitsAsZExtValue(8, 8 * I);
+      Data[addressOf(O) + O.position(I)] =
+          Whole.extractBitsAsZExtValue(8, 8 * I);
   }
   // Operands may share bytes, so promises are kept, and values read, last.
   for (const Operand &O : Inputs)
     Data[addressOf(O) + O.bytes() - 1] &= 0xff >> (-O.Bits % 8);
   const std::vector<uint8_t> Before = Data.vec();
-  auto Given = [&](const Operand &O) {
-    return readNumber(ArrayRef(Before).slice(addressOf(O), O.bytes()));
+  auto BytesOf = [&](const Operand &O, ArrayRef<uint8_t> Memory) {
+    std::vector<uint8_t> Bytes(O.bytes());
+    for (auto [I, Byte] : enumerate(Bytes))
+      Byte = Memory[addressOf(O) + O.position(I)];
+    return Bytes;
   };
+  auto Given = [&](const Operand &O) { return readNumber(BytesOf(O, Before)); };
   auto Explain = [&](Error E) {
     std::string Text = toString(std::move(E)) + ", for the operands";
     for (const Operand &O : Inputs)
@@ -225,7 +230,7 @@ Expected<Measurement> KernelRunner::run(ArrayRef<APInt> Values) {
     return Explain(Seen.takeError());
   std::vector<uint8_t> Outputs;
   for (const Operand &O : Spec.outputs())
-    append_range(Outputs, Data.slice(addressOf(O), O.bytes()));
+    append_range(Outputs, BytesOf(O, Data));
   Seen->Result = readNumber(Outputs);
   if (APInt Right = Spec.evaluate(Given); Seen->Result != Right)
     return Explain(createStringError("the result is " + hex(Seen->Result) +

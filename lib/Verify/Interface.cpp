@@ -25,7 +25,7 @@ static bool keepsZeroRegister(const Contract &Spec) {
 static Content &placeOf(const Operand &O, unsigned Byte, State &S) {
   if (std::optional<Address> Base =
           inMemory(O) ? S.Mem.entryPointer(O.Reg) : std::nullopt)
-    return *S.Mem.find(*Base + static_cast<int>(O.Offset + Byte));
+    return *S.Mem.find(*Base + static_cast<int>(O.Offset + O.position(Byte)));
   return S.Regs[O.Reg + Byte];
 }
 
@@ -165,6 +165,8 @@ static Error checkConvention(const Contract &Caller, const Contract &Callee,
     return createStringError("the callee is for another core");
   if (Caller.Time == Timing::BranchFree && Callee.Time != Timing::BranchFree)
     return createStringError("the callee is not branch-free");
+  if (Callee.hasReversed())
+    return createStringError("a callee cannot have big-endian operands");
   if (keepsZeroRegister(Callee) && !S.Regs[1].isSame(Content::data(0)))
     return createStringError("the callee needs r1 to be zero");
   if (S.Status.InterruptsOff)
