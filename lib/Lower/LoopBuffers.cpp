@@ -45,11 +45,8 @@ Error BufferPlan::complete(FastPath &S, const Function &F, KernelPool &Pool) {
   unsigned Stack = 0;
   for (auto [Count, More] : layoutOf(*this))
     Stack += Count * divideCeil(Bits.Value, 8) + More;
-  const unsigned RAM =
-      expectedToOptional(Pool.deviceOf(F)).value_or(Device()).RAMBytes;
-  if (RAM && Stack > RAM / tuning::BufferShareOfRAM)
-    return createStringError("its copies would take " + Twine(Stack) +
-                             " bytes of stack, too much for this device");
+  if (Error Failure = requireStack(Stack, F, Pool))
+    return Failure;
   S.GrowsStack = !bytes();
 
   Squares = Factors == 1 && (!Aligns || Bits.isMultipleOf(8));

@@ -5,12 +5,22 @@
 
 #include "Lower/LoopFastPath.h"
 #include "Lower/ShortLimbs.h"
+#include "Support/Tuning.h"
 
 using namespace llvm;
 using namespace karat;
 using namespace karat::limbs;
 using Op = Word::Op;
 using Kind = Effect::Scalar::Kind;
+
+Error limbs::requireStack(unsigned Bytes, const Function &F, KernelPool &Pool) {
+  const unsigned RAM =
+      expectedToOptional(Pool.deviceOf(F)).value_or(Device()).RAMBytes;
+  if (RAM && Bytes > RAM / tuning::BufferShareOfRAM)
+    return createStringError("its copies would take " + Twine(Bytes) +
+                             " bytes of stack, too much for this device");
+  return Error::success();
+}
 
 void FastPathEmitter::require(Value *Holds) {
   BasicBlock *Next = BasicBlock::Create(B.getContext(), "karat.holds",

@@ -27,6 +27,8 @@ struct FastPath {
   llvm::SmallVector<uint64_t> Lengths{};
   /// For remarks.
   std::string Description{};
+  /// The same for how it computes, if it calls no kernel.
+  std::string Method{};
 
   /// The contracts of its kernels, the main one first, and once they are chosen
   /// the kernels.
@@ -75,11 +77,12 @@ public:
                           llvm::ArrayRef<llvm::Value *> Arguments,
                           llvm::Value *Bytes = nullptr);
 
+  llvm::Value *scalar(Effect::ScalarId Id);
+
   using MemoryCall::B;
   const Effect &E;
 
 private:
-  llvm::Value *scalar(Effect::ScalarId Id);
   llvm::Value *operation(const Effect::Scalar &N);
   llvm::Value *resultAt(Affine Low, unsigned Bits);
   void write(const Effect::Store &To);
@@ -90,6 +93,10 @@ private:
   std::vector<llvm::Value *> Scalars;
   Computed Done;
 };
+
+/// Refuses copies that take too much of the RAM that \p F has.
+llvm::Error requireStack(unsigned Bytes, const llvm::Function &F,
+                         KernelPool &Pool);
 
 #define KARAT_LOOP_IDIOM(Name, ...)                                            \
   /* Chooses the contracts and how to call them, or says why none pays. */     \

@@ -122,7 +122,7 @@ static void remark(const Candidate &C, const FastPath &S) {
                            S.Description;
   // A remark names the algorithm of the last kernel.
   if (S.Kernels.empty())
-    remarkJoined(*C.Seed, What, How);
+    remarkJoined(*C.Seed, What, S.Method, How);
   else
     remarkLowered(*C.Seed, What, to_vector(reverse(S.Kernels)), How);
 }

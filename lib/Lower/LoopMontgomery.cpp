@@ -9,27 +9,24 @@
 // gives the same U with a quotient of Q * 2^s.
 
 #include "Lower/LoopBuffers.h"
-#include "Lower/SharedHelper.h"
 #include "Operations/Montgomery.h"
 
 using namespace llvm;
 using namespace karat;
 using namespace karat::limbs;
 
-/// -1/m modulo 2^32, for an odd m. That is its own inverse in three bits, and
-/// each round of Newton's method doubles the bits that are right.
-static void defineInverse(Function &F) {
-  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", &F));
-  Value *Inverse = F.getArg(0);
-  for (unsigned Bits : {8, 8, 16, 32}) {
-    Type *Ty = B.getIntNTy(Bits);
-    Inverse = B.CreateZExtOrTrunc(Inverse, Ty);
+/// -1/m modulo 2^32, from the inverse for one limb. Each round of Newton's
+/// method doubles the bits that are right.
+static Value *widenInverse(FastPathEmitter &Out, Value *Modulus) {
+  IRBuilderBase &B = Out.B;
+  Value *Narrow = Out.scalar(Out.E.Parameters[0]),
+        *Inverse = Out.field(Narrow, 0, 32);
+  for (unsigned Bits = Narrow->getType()->getIntegerBitWidth(); Bits < 32;
+       Bits *= 2)
     Inverse = B.CreateMul(
         Inverse,
-        B.CreateSub(ConstantInt::get(Ty, 2),
-                    B.CreateMul(Inverse, B.CreateTrunc(F.getArg(0), Ty))));
-  }
-  B.CreateRet(B.CreateNeg(Inverse));
+        B.CreateAdd(B.CreateMul(Inverse, Out.load(Modulus, 4)), B.getInt32(2)));
+  return Inverse;
 }
 
 static Computed reduce(FastPathEmitter &Out, const BufferPlan &Plan,
@@ -44,9 +41,8 @@ static Computed reduce(FastPathEmitter &Out, const BufferPlan &Plan,
     Out.copy(Out.offset(High, N), High, Out.B.getInt16(Plan.Spare));
   Out.copy(High, Zeros, N);
   Stack.clear(Zeros, N);
-  Value *Inverse = callSharedHelper(Out.B, "inverse", Out.B.getInt32Ty(),
-                                    Out.load(Modulus, 4), defineInverse);
-  Out.callKernel(Kernel, {Reduced, Stack.Total, Modulus, Inverse}, N);
+  Out.callKernel(
+      Kernel, {Reduced, Stack.Total, Modulus, widenInverse(Out, Modulus)}, N);
   if (Plan.Spare)
     Stack.clear(Out.offset(Reduced, N), Out.B.getInt16(Plan.Spare));
   Out.callKernel(Plan.Add, {High, High, Reduced}, HighBytes);

@@ -211,6 +211,7 @@ Error limbs::planProduct(FastPath &S, const Function &F, KernelPool &Pool) {
       Long <= ScalarBytes && Bytes <= 2 * ScalarBytes + 1 &&
       !(E.IsPlain && E.Direct && Bytes > ScalarBytes)) {
     E.Direct.reset();
+    S.Method = "one multiplication, proved";
     S.Compute = multiplyInRegisters;
     return Error::success();
   }

@@ -58,11 +58,21 @@ void MemoryCall::copy(Value *To, Value *From, Value *Bytes,
     B.CreateMemCpy(To, Align(1), From, Align(1), Bytes);
     return;
   }
-  auto *Known = dyn_cast<ConstantInt>(Bytes);
-  Value *Starts[] = {To, offset(From, Bytes),
-                     Known && Known->getValue().isIntN(8)
-                         ? B.CreateTrunc(Bytes, B.getInt8Ty())
-                         : Bytes};
+  const int Limb = int(ReversedLimb);
+  walk(B.CreateUDiv(Bytes, B.getInt16(Limb)),
+       {{To, Limb}, {offset(From, Bytes), -Limb}}, {},
+       [&](ArrayRef<Value *> At, auto) {
+         store(load(offset(At[1], -Limb), Limb), At[0]);
+       });
+}
+
+SmallVector<Value *> MemoryCall::walk(
+    Value *Count, ArrayRef<std::pair<Value *, int>> Pointers,
+    ArrayRef<Value *> State,
+    function_ref<void(ArrayRef<Value *>, MutableArrayRef<Value *>)> Body) {
+  if (auto *Known = dyn_cast<ConstantInt>(Count);
+      Known && Known->getValue().isIntN(8))
+    Count = B.CreateTrunc(Count, B.getInt8Ty());
   BasicBlock *Before = B.GetInsertBlock(), *Next = Before->getNextNode();
   auto *Loop = BasicBlock::Create(B.getContext(), "karat.loop",
                                   Before->getParent(), Next),
@@ -70,17 +80,25 @@ void MemoryCall::copy(Value *To, Value *From, Value *Bytes,
                                    Before->getParent(), Next);
   B.CreateBr(Loop);
   B.SetInsertPoint(Loop);
-  SmallVector<PHINode *, 3> Phis;
-  for (Value *Start : Starts)
-    Phis.emplace_back(B.CreatePHI(Start->getType(), 2))
-        ->addIncoming(Start, Before);
-  Value *Source = offset(Phis[1], -int(ReversedLimb));
-  store(load(Source, ReversedLimb), Phis[0]);
-  Value *Ends[] = {
-      offset(Phis[0], ReversedLimb), Source,
-      B.CreateSub(Phis[2], ConstantInt::get(Phis[2]->getType(), ReversedLimb))};
-  for (auto [Phi, End] : zip_equal(Phis, Ends))
-    Phi->addIncoming(End, Loop);
-  B.CreateCondBr(B.CreateIsNotNull(Ends[2]), Loop, After);
+  SmallVector<Value *> Values(State);
+  append_range(Values, make_first_range(Pointers));
+  Values.push_back(Count);
+  SmallVector<PHINode *> Phis;
+  for (Value *&V : Values) {
+    Phis.emplace_back(B.CreatePHI(V->getType(), 2))->addIncoming(V, Before);
+    V = Phis.back();
+  }
+  MutableArrayRef<Value *> At =
+      MutableArrayRef(Values).slice(State.size(), Pointers.size());
+  Body(At, MutableArrayRef(Values).take_front(State.size()));
+  for (auto [Pointer, Step] : zip_equal(At, make_second_range(Pointers)))
+    Pointer = offset(Pointer, Step);
+  Values.back() =
+      B.CreateSub(Values.back(), ConstantInt::get(Count->getType(), 1));
+  for (auto [Phi, V] : zip_equal(Phis, Values))
+    Phi->addIncoming(V, B.GetInsertBlock());
+  B.CreateCondBr(B.CreateIsNotNull(Values.back()), Loop, After);
   B.SetInsertPoint(After);
+  Values.resize(State.size());
+  return Values;
 }

@@ -47,6 +47,15 @@ public:
   /// With \p ReversedLimb, a loop that turns the order of the limbs round.
   void copy(llvm::Value *To, llvm::Value *From, llvm::Value *Bytes,
             unsigned ReversedLimb = 0);
+  /// A loop of \p Count rounds, one at least. Each pointer moves by its step
+  /// after a round, and \p Body may change the state. Returns the last state.
+  llvm::SmallVector<llvm::Value *>
+  walk(llvm::Value *Count,
+       llvm::ArrayRef<std::pair<llvm::Value *, int>> Pointers,
+       llvm::ArrayRef<llvm::Value *> State,
+       llvm::function_ref<void(llvm::ArrayRef<llvm::Value *>,
+                               llvm::MutableArrayRef<llvm::Value *>)>
+           Body);
   /// Stores \p Pieces one above the other.
   void store(llvm::ArrayRef<llvm::Value *> Pieces, llvm::Value *To);
 

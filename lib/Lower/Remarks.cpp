@@ -55,9 +55,10 @@ void karat::remarkLowered(const Instruction &At, StringRef What,
   say(R);
 }
 
-void karat::remarkJoined(const Instruction &At, StringRef What, StringRef How) {
+void karat::remarkJoined(const Instruction &At, StringRef What,
+                         StringRef Method, StringRef How) {
   OptimizationRemark R(PassName, "Joined", &At);
-  R << Field("Operation", What) << ": one multiplication, proved";
+  R << Field("Operation", What) << ": " << Method;
   if (!How.empty())
     R << ", " << Field("Form", How);
   say(R);

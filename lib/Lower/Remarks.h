@@ -30,9 +30,9 @@ void remarkLowered(const llvm::Instruction &At, llvm::StringRef What,
                    llvm::ArrayRef<const Kernel *> Kernels,
                    llvm::StringRef How = "");
 
-/// \p What became one multiplication, which gets a remark of its own.
+/// \p What became IR that computes it by \p Method.
 void remarkJoined(const llvm::Instruction &At, llvm::StringRef What,
-                  llvm::StringRef How);
+                  llvm::StringRef Method, llvm::StringRef How);
 
 void remarkMissed(const llvm::Instruction &At, llvm::StringRef What,
                   llvm::StringRef Reason);

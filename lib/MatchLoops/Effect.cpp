@@ -105,6 +105,7 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
                   function_ref<bool(Value *, Value *)> Alias) {
   Effect E;
   E.Idiom = M.Idiom;
+  E.Variant = M.Variant;
   E.Limb = T.Limb;
   E.FirstLimbBits = M.Operands.front().Parts.front().Bits;
   for (uint64_t Length : Lengths)
@@ -148,6 +149,8 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
                               ? std::nullopt
                               : std::optional(Copy.scalar(Held.Word)),
                           toPlace(Held.Pointer)});
+  for (WordId W : M.Parameters)
+    E.Parameters.push_back(Copy.scalar(W));
   SmallVector<WordId> Tests = testStrayLimbs(M, T);
   append_range(Tests, M.Conditions);
   for (WordId Test : Tests)
@@ -173,9 +176,9 @@ void Effect::list(FoldingSetNodeID &Shape, SmallVectorImpl<Affine *> &Numbers,
     Note(A.ReversedLimb);
     Numbers.push_back(&A.Bytes);
   };
-  Note(Idiom, Limb.Bytes, Limb.Bits, IsPlain, Direct.value_or(~0U),
-       Operands.size(), Addends.size(), Scalars.size(), Stores.size(),
-       LiveOuts.size(), MustBeApart.size());
+  Note(Idiom, Variant, FirstLimbBits, Limb.Bytes, Limb.Bits, IsPlain,
+       Direct.value_or(~0U), Operands.size(), Addends.size(), Scalars.size(),
+       Stores.size(), LiveOuts.size(), MustBeApart.size());
   append_range(Numbers, make_pointer_range(Lengths));
   Numbers.append({&FirstBit, &EndBit});
   for (Input &In : concat<Input>(Operands, Addends)) {
@@ -205,6 +208,7 @@ void Effect::list(FoldingSetNodeID &Shape, SmallVectorImpl<Affine *> &Numbers,
     NoteArray(X);
     NoteArray(Y);
   }
+  NoteAll(Parameters);
   NoteAll(Conditions);
   NoteAll(Born);
   NoteAll(Dead);

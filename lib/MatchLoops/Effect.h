@@ -122,6 +122,7 @@ struct Effect {
   bool IsPlain = false;
 
   const LoopIdiom *Idiom = nullptr;
+  int Variant = 0;
   Radix Limb;
   /// The size of the first operand's lowest limb.
   unsigned FirstLimbBits = 0;
@@ -130,6 +131,7 @@ struct Effect {
   int64_t Reach = 0;
 
   llvm::SmallVector<Input, 2> Operands, Addends;
+  llvm::SmallVector<ScalarId, 1> Parameters;
   /// The bits of the result that are used.
   Affine FirstBit, EndBit;
   std::vector<Scalar> Scalars;

@@ -53,7 +53,8 @@ std::string Match::formula() const {
     return "u" + std::to_string(N.bits()) +
            (N.Home && N.Home->ReversedLimb ? " (big-endian)" : "");
   };
-  std::string Text = Idiom->describe(to_vector(map_range(Operands, Name)));
+  std::string Text =
+      Idiom->describe(*this, to_vector(map_range(Operands, Name)));
   for (const LimbNumber &Addend : Addends)
     Text += " + " + Name(Addend);
   return Text;
@@ -131,6 +132,7 @@ Error Matcher::findOperands(unsigned Steps) {
       Idiom.findOperands(T.Graph, ArrayRef(T.Steps).take_front(Steps), Budget);
   if (!Found)
     return Found.takeError();
+  Variants = Idiom.variants(T.Graph);
   Orders.clear();
   for (const Limbs &Parts : *Found)
     if (Orders.emplace_back(orders(Parts)).empty())
@@ -167,14 +169,15 @@ SmallVector<Limbs, 2> Matcher::findAddends(ArrayRef<WordId> Sinks) {
 }
 
 /// The sample after the last is the greatest value.
-static APInt sampleOf(const WordGraph &G, const LimbNumber &N, unsigned Sample,
+static APInt sampleOf(const WordGraph &G, const Limbs &Parts, unsigned Sample,
                       unsigned Bits) {
-  if (Sample == SampleCount)
-    return APInt::getLowBitsSet(Bits, N.bits());
   APInt Value(Bits, 0);
   unsigned Low = 0;
-  for (const Slice &S : N.Parts) {
-    Value.insertBits(G[S.Of].Values[Sample].extractBits(S.Bits, S.Low), Low);
+  for (const Slice &S : Parts) {
+    Value.insertBits(Sample == SampleCount
+                         ? APInt::getAllOnes(S.Bits)
+                         : G[S.Of].Values[Sample].extractBits(S.Bits, S.Low),
+                     Low);
     Low += S.Bits;
   }
   return Value;
@@ -206,19 +209,22 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
   for (const LimbNumber &Addend : M.Addends)
     Bytes = std::max(Bytes, Addend.bytes());
   const bool IsShort = T.Limb.isShort();
-  const unsigned Grain = IsShort ? T.Limb.Bits : Idiom.Grain;
+  const unsigned Grain = IsShort ? T.Limb.Bits : Idiom.grain(M);
   Bytes += !M.Addends.empty() + (IsShort ? T.Limb.Bytes : 0);
   Budget -= Bytes * Bytes / 16;
   Samples Total;
   APInt Greatest;
+  SmallVector<Limbs, 4> Numbers;
+  const size_t Own = Idiom.listNumbers(M, Numbers);
+  Budget -= Own * Own;
   for (unsigned I = 0; I <= SampleCount; ++I) {
-    auto ValueOf = [&](const LimbNumber &N) {
-      return sampleOf(G, N, I, 8 * Bytes);
-    };
+    SmallVector<APInt, 4> Values;
+    for (const Limbs &Parts : Numbers)
+      Values.push_back(sampleOf(G, Parts, I, 8 * Bytes));
     APInt &Sum = I < SampleCount ? Total[I] : Greatest;
-    Sum = Idiom.sample(to_vector(map_range(M.Operands, ValueOf)));
-    for (const LimbNumber &Addend : M.Addends)
-      Sum += ValueOf(Addend);
+    Sum = Idiom.sample(M, ArrayRef(Values).take_front(Own));
+    for (const APInt &Addend : drop_begin(Values, Own))
+      Sum += Addend;
   }
   // A word with the top of the result may hold a carry that no sample has.
   auto Widened = [&](Window W) {
@@ -264,7 +270,10 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
 bool Matcher::explainInAnyOrder(Match &M, ArrayRef<WordId> Sinks,
                                 unsigned From) {
   if (From == Orders.size())
-    return explain(M, Sinks);
+    return any_of(Variants, [&](int Variant) {
+      M.Variant = Variant;
+      return explain(M, Sinks);
+    });
   return any_of(Orders[From], [&](const LimbNumber &N) {
     M.Operands[From] = N;
     return explainInAnyOrder(M, Sinks, From + 1);
@@ -314,6 +323,7 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
     transform(Orders, M.Operands.begin(),
               [](auto &Ways) { return Ways.front(); });
     M.Addends.clear();
+    M.Variant = Variants.empty() ? 0 : Variants.front();
     return createStringError("it looks like " + M.formula() + ", but only " +
                              Twine(MostExplained) +
                              " bytes of its output agree with that");

@@ -58,6 +58,8 @@ struct Match {
   const LoopIdiom *Idiom = nullptr;
   Stop End{};
   Radix Limb;
+  /// One of the idiom's variants.
+  int Variant = 0;
   llvm::SmallVector<LimbNumber, 2> Operands, Addends;
   /// The words that come from the result, by position.
   std::vector<Window> Windows;
@@ -74,6 +76,8 @@ struct Match {
   /// which are then zero.
   llvm::SmallVector<WordId, 1> Conditions;
   std::vector<Window> Zeros;
+  /// Words that the idiom's kernels take besides the operands.
+  llvm::SmallVector<WordId, 1> Parameters;
 
   unsigned resultBits() const;
   unsigned resultBytes() const { return llvm::divideCeil(resultBits(), 8); }
@@ -115,6 +119,7 @@ private:
   int64_t &Budget;
   /// For each operand, the orders that its limbs may have.
   llvm::SmallVector<llvm::SmallVector<LimbNumber, 2>, 2> Orders;
+  llvm::SmallVector<int, 4> Variants;
   /// The most bytes that any guess has explained.
   unsigned MostExplained = 0;
 };

@@ -51,9 +51,9 @@ namespace {
 
 /// The operands are the factors, if there are any, then M, then Q.
 struct Reductions : LoopIdiom {
-  Reductions() : LoopIdiom(Instruction::Mul, /*Grain=*/8) {
+  Reductions() : LoopIdiom(Instruction::Mul) {
     SeedCarries = false;
-    HasStraightLine = false;
+    Within = Scope::Loops;
     Premise = "the inverse fits the modulus";
     Advice = "karat_montred and karat_montmul in karat.h reduce in this way";
   }
@@ -73,16 +73,22 @@ struct Reductions : LoopIdiom {
       Total += X.front() * X.end()[-3];
     return Total;
   }
-  APInt sample(ArrayRef<APInt> X) const override { return total(X); }
-  Polynomial exact(ArrayRef<Polynomial> X) const override { return total(X); }
+  APInt sample(const Match &, ArrayRef<APInt> X) const override {
+    return total(X);
+  }
+  Polynomial exact(const Match &, ArrayRef<Polynomial> X,
+                   Quotients &) const override {
+    return total(X);
+  }
   unsigned resultBytes(ArrayRef<LimbNumber> X) const override {
     return 1 + std::max(X.back().bytes() + X.end()[-2].bytes(),
                         X.size() > 2 ? X[0].bytes() + X.end()[-3].bytes() : 0);
   }
   Error addPremise(WordGraph &G, Match &M) const override;
-  std::string describe(ArrayRef<std::string> X) const override {
+  std::string describe(const Match &M, ArrayRef<std::string> X) const override {
     return "Montgomery quotient * " + X.end()[-2] +
-           (X.size() > 2 ? " + " + ProductIdiom.describe(X.drop_back(2)) : "");
+           (X.size() > 2 ? " + " + ProductIdiom.describe(M, X.drop_back(2))
+                         : "");
   }
 } const Idiom;
 
@@ -151,6 +157,7 @@ Error Reductions::addPremise(WordGraph &G, Match &M) const {
   auto TimesModulus = [&](WordId W) {
     return G.binary(Op::Mul, G.resize(W, Bits), Modulus);
   };
+  M.Parameters.push_back(G.resize(Inverse, Bits));
   M.Conditions.push_back(G.binary(Op::Equal, TimesModulus(Inverse),
                                   G.constant(APInt::getAllOnes(Bits))));
   for (auto [Index, Q] : enumerate(Quotient)) {

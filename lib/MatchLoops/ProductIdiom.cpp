@@ -54,7 +54,7 @@ static bool gatherSlices(const WordGraph &G, WordId W, Limbs &Found,
 namespace {
 
 struct Products : LoopIdiom {
-  Products() : LoopIdiom(Instruction::Mul, /*Grain=*/8) {
+  Products() : LoopIdiom(Instruction::Mul) {
     Advice = "karat_mul, karat_sqr and karat_muladd in karat.h multiply long "
              "numbers";
   }
@@ -73,16 +73,17 @@ struct Products : LoopIdiom {
   Expected<SmallVector<Limbs, 2>> findOperands(const WordGraph &G,
                                                ArrayRef<WordId> Steps,
                                                int64_t &Budget) const override;
-  APInt sample(ArrayRef<APInt> X) const override {
+  APInt sample(const Match &, ArrayRef<APInt> X) const override {
     return X.front() * X.back();
   }
   unsigned resultBytes(ArrayRef<LimbNumber> X) const override {
     return X.front().bytes() + X.back().bytes();
   }
-  Polynomial exact(ArrayRef<Polynomial> X) const override {
+  Polynomial exact(const Match &, ArrayRef<Polynomial> X,
+                   Quotients &) const override {
     return X.front() * X.back();
   }
-  std::string describe(ArrayRef<std::string> X) const override {
+  std::string describe(const Match &, ArrayRef<std::string> X) const override {
     return X[0] + (X.size() == 1 ? " squared" : " * " + X[1]);
   }
 } const Idiom;

@@ -11,7 +11,8 @@ using namespace llvm::PatternMatch;
 
 static bool masks(const Value &V, unsigned Bits) {
   const APInt *Mask = nullptr;
-  return match(&V, m_And(m_Value(), m_APInt(Mask))) && Mask->isMask(Bits);
+  return match(&V, m_And(m_Value(), m_APInt(Mask))) && Mask->isMask() &&
+         Mask->countr_one() == Bits;
 }
 
 static bool isMasked(const Value &V, unsigned Bits) {

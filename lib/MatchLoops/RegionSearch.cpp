@@ -271,11 +271,10 @@ Trace Search::traceFrom(Instruction *Start, const LengthValues &Lengths) {
 
 bool Search::prove(Match &M, Trace &T, const LengthValues &Lengths) {
   SmallVector<Limbs, 4> Numbers;
-  for (const LimbNumber &N : concat<const LimbNumber>(M.Operands, M.Addends))
-    Numbers.push_back(N.Parts);
-  auto Formula = [&](ArrayRef<Polynomial> Values) {
-    Polynomial Total = C.Idiom->exact(Values.drop_back(M.Addends.size()));
-    for (const Polynomial &Addend : Values.take_back(M.Addends.size()))
+  const size_t Own = C.Idiom->listNumbers(M, Numbers);
+  auto Formula = [&](ArrayRef<Polynomial> Values, Quotients &Known) {
+    Polynomial Total = C.Idiom->exact(M, Values.take_front(Own), Known);
+    for (const Polynomial &Addend : Values.drop_front(Own))
       Total += Addend;
     return Total;
   };
@@ -329,7 +328,8 @@ bool Search::addFirst(const LengthValues &Lengths) {
 
 /// Tries each radix, and both values of a condition that the nest \p L tests.
 bool Search::addFirstInAnyWay(const Loop *L, const PassedLengths &Passed) {
-  const bool Probes = !Passed.Complete || Passed.Constants.size() != 1;
+  const bool Probes = !C.Idiom->NeedsConstantLength &&
+                      (!Passed.Complete || Passed.Constants.size() != 1);
   auto Attempt = [&] {
     return any_of(L ? guessRadices(*L) : SmallVector<Radix, 2>(1),
                   [&](Radix X) {
@@ -415,12 +415,15 @@ Expected<Region> Search::run() {
 
   const PassedLengths Passed = findPassedLengths(R.Lengths);
   R.OnlyPassed = Passed.Complete;
+  if (C.Idiom->NeedsConstantLength && Passed.Constants.empty())
+    return createStringError("its length is not a constant");
   if (!addFirstInAnyWay(L, Passed))
     return createStringError(Reason);
   for (const LengthValues &Lengths :
        ArrayRef(Passed.Constants).take_front(MaxPassed))
     addAnother(withSwitch(Lengths));
-  if (!Passed.Complete && Proved[0].first == all(ProbeLength))
+  if (!Passed.Complete && !C.Idiom->NeedsConstantLength &&
+      Proved[0].first == all(ProbeLength))
     if (Error E = addLikely())
       return E;
 

@@ -97,12 +97,14 @@ void RegionFinder::addCandidates(Prefilter &Looks) {
       size_t Outermost = Waiting.size();
       for (const Loop *L = Inner; L && Seen.insert(L).second;
            L = L->getParentLoop())
-        if (!isa<CallBase>(I) || !callsOtherCode(*L))
+        if ((!isa<CallBase>(I) || !callsOtherCode(*L)) &&
+            (Looks.Idiom.Within != LoopIdiom::Scope::Nests ||
+             !L->isInnermost()))
           Waiting.insert(Waiting.begin() + Outermost,
                          {&Looks.Idiom, &I, L->getHeader()});
     }
   for (const auto &[L, Code] : Levels)
-    if (Looks.Idiom.HasStraightLine && Code.Carries &&
+    if (Looks.Idiom.Within == LoopIdiom::Scope::AllCode && Code.Carries &&
         Code.Seeds.size() >= MinSteps)
       for (Instruction *I : drop_end(Code.Seeds, MinSteps - 1))
         Waiting.push_back({&Looks.Idiom, I, nullptr});

@@ -43,7 +43,7 @@ static bool proveStep(Round &R, Row &Claim) {
       return false;
     Numbers.push_back({*K});
   }
-  auto Formula = [&](ArrayRef<Polynomial> X) {
+  auto Formula = [&](ArrayRef<Polynomial> X, Quotients &) {
     Polynomial Total =
         X[0] +
         X[1] * (Known ? Dyadic::fromUnsigned(Known->getValue()) : X.back());

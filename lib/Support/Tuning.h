@@ -67,6 +67,9 @@ constexpr unsigned MaxOwnKernels = 3;
 /// Numbers that have to be packed or copied for a kernel must be this long, and
 /// the copies may take an eighth of the device's RAM.
 constexpr unsigned MinBufferedBytes = 16, BufferShareOfRAM = 8;
+/// Polynomials are halved until one has this many bytes, which then stay in
+/// registers; at -Os half as many. Short ones are left alone.
+constexpr unsigned PolynomialBlockBytes = 16, MinCoefficients = 16;
 
 } // namespace karat::tuning
 

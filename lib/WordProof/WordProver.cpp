@@ -65,7 +65,7 @@ static Error check(WordForms &F, const Polynomial &Total,
 
 Error limbs::proveWindows(
     const WordGraph &Graph, ArrayRef<Limbs> Numbers,
-    function_ref<Polynomial(ArrayRef<Polynomial>)> Formula,
+    function_ref<Polynomial(ArrayRef<Polynomial>, Quotients &)> Formula,
     ArrayRef<Window> Windows, int64_t &Budget) {
   assert(is_sorted(Windows, [](auto &X, auto &Y) { return X.Low < Y.Low; }) &&
          "unsorted windows");
@@ -84,5 +84,5 @@ Error limbs::proveWindows(
   std::vector<Polynomial> Values;
   for (const Limbs &Number : Numbers)
     Values.push_back(number(F, Number));
-  return check(F, Formula(Values).collect(), Windows);
+  return check(F, Formula(Values, F).collect(), Windows);
 }

@@ -15,6 +15,8 @@
 
 namespace karat::limbs {
 
+class Quotients;
+
 /// A number made of slices, lowest first. The words that they are cut from
 /// count as inputs: nothing is assumed about them.
 using Limbs = llvm::SmallVector<Slice, 4>;
@@ -31,10 +33,11 @@ struct Window {
 /// Proves that \p Windows, which are sorted by position and leave no gap, are
 /// windows of what \p Formula makes of \p Numbers. Takes the terms that it
 /// handles from \p Budget, and fails if that runs out.
-llvm::Error
-proveWindows(const WordGraph &Graph, llvm::ArrayRef<Limbs> Numbers,
-             llvm::function_ref<Polynomial(llvm::ArrayRef<Polynomial>)> Formula,
-             llvm::ArrayRef<Window> Windows, int64_t &Budget);
+llvm::Error proveWindows(
+    const WordGraph &Graph, llvm::ArrayRef<Limbs> Numbers,
+    llvm::function_ref<Polynomial(llvm::ArrayRef<Polynomial>, Quotients &)>
+        Formula,
+    llvm::ArrayRef<Window> Windows, int64_t &Budget);
 
 } // namespace karat::limbs
 

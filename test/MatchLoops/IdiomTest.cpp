@@ -21,7 +21,7 @@ namespace {
 
 /// A + B, where a step adds a limb of each.
 struct Sums : LoopIdiom {
-  Sums() : LoopIdiom(Instruction::Add, /*Grain=*/1) {}
+  Sums() : LoopIdiom(Instruction::Add) {}
 
   bool isSeed(const Instruction &I) const override {
     return all_of(I.operands(), IsaPred<ZExtInst>);
@@ -39,14 +39,18 @@ struct Sums : LoopIdiom {
     }
     return Sides;
   }
-  APInt sample(ArrayRef<APInt> X) const override { return X[0] + X[1]; }
+  APInt sample(const Match &, ArrayRef<APInt> X) const override {
+    return X[0] + X[1];
+  }
+  unsigned grain(const Match &) const override { return 1; }
   unsigned resultBytes(ArrayRef<LimbNumber> X) const override {
     return X[0].bytes() + 1;
   }
-  Polynomial exact(ArrayRef<Polynomial> X) const override {
+  Polynomial exact(const Match &, ArrayRef<Polynomial> X,
+                   Quotients &) const override {
     return X[0] + X[1];
   }
-  std::string describe(ArrayRef<std::string> X) const override {
+  std::string describe(const Match &, ArrayRef<std::string> X) const override {
     return X[0] + " + " + X[1];
   }
 };

@@ -78,3 +78,23 @@ TEST(Widths, ClassicAlgorithmsRun) {
       for (unsigned N : {1, 5, 12, 19})
         expectSound(operation(What, N), forcing(Kind));
 }
+
+TEST(Widths, BigEndianOperandsRun) {
+  for (const char *Text : {"[r24]:u256be8 = [r22]:u128be8 * [r20]:u128be8",
+                           "[r24]:u512be32 = [r22]:u256be32 * [r22]:u256be32",
+                           "[r24]:u160 = [r22+3]:u96be16 * [r20]:u64",
+                           "[r24]:u96be24 = [r22]:u96 * [r20]:u96be8"}) {
+    Contract Spec = cantFail(Contract::parse(Text));
+    EXPECT_EQ(Spec.str(), Text);
+    Kernel K = cantFail(selectKernel(Spec, {}));
+    expectSound(K, 30);
+    K.Spec.Result.ReversedLimb = K.Spec.Result.ReversedLimb ? 0 : 1;
+    EXPECT_NE(messageOf(prove(K)), "") << Text;
+  }
+  for (const char *Text : {"[r24]:u64be24 = [r22]:u32 * [r20]:u32",
+                           "r22:u32be8 = r22:u16 * r20:u16",
+                           "[r24]:u64be0 = [r22]:u32 * [r20]:u32",
+                           "[r24]:u64be8 = [r22]:u32 * [r20]:u32, overlap",
+                           "[r24]:u64be8 = [r24]:u32 * [r20]:u32"})
+    EXPECT_NE(messageOf(Contract::parse(Text)), "") << Text;
+}

@@ -116,7 +116,8 @@ bool isProved(unsigned Form, int Faulty, unsigned Fault, int &Operations,
     Windows.push_back({Byte, 8 * unsigned(Windows.size()), 8});
   Operations = M.operations();
   return !errorToBool(proveWindows(
-      G, Factors, [](ArrayRef<karat::Polynomial> X) { return X[0] * X[1]; },
+      G, Factors,
+      [](ArrayRef<karat::Polynomial> X, Quotients &) { return X[0] * X[1]; },
       Windows, Budget));
 }
 
