@@ -8,9 +8,9 @@
 // number, the result is its coefficients side by side.
 
 #include "MatchLoops/Columns.h"
-#include "MatchLoops/Prefilter.h"
 #include "WordProof/Quotients.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -23,6 +23,21 @@ static bool isCoefficient(Value *V) {
   return isa<LoadInst>(V);
 }
 
+/// Whether a sum with \p Product in it is shifted right, as for a carry or in a
+/// filter.
+static bool isScaled(const Instruction &Product) {
+  constexpr unsigned MaxVisits = 32;
+  SmallSetVector<const User *, MaxVisits> Seen;
+  Seen.insert(&Product);
+  for (size_t Next = 0; Next < std::min<size_t>(Seen.size(), MaxVisits); ++Next)
+    for (const User *U : Seen[Next]->users())
+      if (match(U, m_Shr(m_Value(), m_Value())))
+        return true;
+      else if (isa<BinaryOperator, CastInst, PHINode>(U))
+        Seen.insert(U);
+  return false;
+}
+
 namespace {
 
 struct PolynomialProducts : ColumnIdiom {
@@ -33,7 +48,7 @@ struct PolynomialProducts : ColumnIdiom {
   }
 
   bool isSeed(const Instruction &I) const override {
-    return all_of(I.operands(), isCoefficient) && !carries(I);
+    return all_of(I.operands(), isCoefficient) && !isScaled(I);
   }
   SmallVector<int, 4> variants(const WordGraph &G) const override {
     SmallVector<int, 4> All = findFactor(G);
