@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The table of existing libraries, compiled with and without the plugin.
+// The tables of existing libraries, compiled with and without the plugin.
 
 #include "Bench.h"
 #include "Simulate/Firmware.h"
@@ -31,7 +31,15 @@ constexpr Workload Workloads[] = {
     {"ML-KEM's transform", "mlkem", "mlkem-ntt"},
     {"ML-DSA's transform", "mldsa", "mldsa-ntt"}};
 
+constexpr Workload LongNumbers[] = {
+    {"micro-ecc, P-256", "p256", "uecc"},
+    {"wolfSSL, RSA", "rsa-wolfssl", "sp"},
+    {"BearSSL, RSA", "rsa-bearssl", "bearssl"},
+    {"LibTomMath, RSA", "rsa-tommath", "tommath"}};
+
 enum class Compiler : uint8_t { Karat, Clang, Gcc, Gcc14 };
+constexpr StringLiteral CompilerNames[] = {"Karat", "clang", "avr-gcc 5.4",
+                                           "avr-gcc 14"};
 
 class WorkloadBuilder {
 public:
@@ -64,8 +72,9 @@ Error WorkloadBuilder::compile(SmallVector<StringRef> Command,
 
 Expected<std::string> WorkloadBuilder::hostOutput(const Workload &W) const {
   std::string Host = (Scratch + "/" + W.Driver).str(), Printed = Host + ".txt";
-  if (Error E = compile({"clang-22"}, {source("main"), source(W.Driver),
-                                       source(W.Library), "-o", Host}))
+  if (Error E = compile(
+          {"clang-22", "-ffunction-sections", "-Wl,--gc-sections"},
+          {source("main"), source(W.Driver), source(W.Library), "-o", Host}))
     return E;
   if (Error E = execute({Host}, Printed))
     return E;
@@ -116,14 +125,14 @@ Expected<Cost> WorkloadBuilder::measure(const Workload &W, Compiler With,
 }
 
 static Error measureWorkload(Report &R, WorkloadBuilder &Tools,
-                             const Workload &W) {
+                             const Workload &W, ArrayRef<StringRef> Levels,
+                             ArrayRef<Compiler> Compilers) {
   Expected<std::string> Right = Tools.hostOutput(W);
   if (!Right)
     return Right.takeError();
-  for (StringRef Level : {"-O2", "-Os", "-Oz"}) {
+  for (StringRef Level : Levels) {
     std::vector<std::string> Cycles, Flash;
-    for (Compiler With :
-         {Compiler::Karat, Compiler::Clang, Compiler::Gcc, Compiler::Gcc14}) {
+    for (Compiler With : Compilers) {
       Cost Price;
       bool Lacks = (With >= Compiler::Gcc && Level == "-Oz") ||
                    (With == Compiler::Gcc14 && !hasNewerGcc());
@@ -143,21 +152,38 @@ static Error measureWorkload(Report &R, WorkloadBuilder &Tools,
   return Error::success();
 }
 
-static Error measureLibraries(Report &R) {
-  for (const Workload &W : Workloads)
+static Error measureAll(Report &R, ArrayRef<Workload> All,
+                        ArrayRef<StringRef> Levels,
+                        ArrayRef<Compiler> Compilers) {
+  for (const Workload &W : All)
     if (!sys::fs::exists(inBuildFolder("workloads/" + W.Library + ".c")))
       return createStringError("the libraries' sources are missing; "
                                "`utils/bootstrap bench` fetches them");
-  R.header({"Workload", "Level", "Karat", "clang", "avr-gcc 5.4", "avr-gcc 14",
-            "Flash: Karat", "clang", "avr-gcc 5.4", "avr-gcc 14"},
-           2);
+  std::vector<std::string> Header{"Workload", "Level"};
+  for (StringRef Prefix : {"", "Flash: "})
+    for (Compiler With : Compilers)
+      Header.push_back(
+          (std::exchange(Prefix, "") + CompilerNames[size_t(With)]).str());
+  R.header(Header, 2);
   return inScratchFolder([&](StringRef Scratch) -> Error {
     WorkloadBuilder Tools(Scratch);
-    for (const Workload &W : Workloads)
-      if (Error E = measureWorkload(R, Tools, W))
+    for (const Workload &W : All)
+      if (Error E = measureWorkload(R, Tools, W, Levels, Compilers))
         return E;
     return Error::success();
   });
 }
 
+static Error measureLibraries(Report &R) {
+  return measureAll(
+      R, Workloads, {"-O2", "-Os", "-Oz"},
+      {Compiler::Karat, Compiler::Clang, Compiler::Gcc, Compiler::Gcc14});
+}
+
+static Error measureLongNumbers(Report &R) {
+  return measureAll(R, LongNumbers, {"-O2", "-Os"},
+                    {Compiler::Karat, Compiler::Clang, Compiler::Gcc});
+}
+
 static Benchmark Libraries("libraries", measureLibraries);
+static Benchmark Bignums("bignums", measureLongNumbers);
