@@ -36,7 +36,8 @@ FORMS = [
         POLYNOMIALS,
         """
   for (int i = 0; i < N; i++)
-    for (int j = 0; j < N; j++) r[i + j < N ? i + j : {i + j - N|i + j - N + 1}] += (D)a[i] * b[j] {+ 0|+ (i == j)|* 3};""",
+    for (int j = 0; j < N; j++)
+      r[i + j < N ? i + j : {i + j - N|i + j - N + 1}] += (D)a[i] * b[j] {+ 0|+ (i == j)|* 3};""",
     ),
     (
         "with its upper columns times 38",
