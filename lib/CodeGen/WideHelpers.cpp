@@ -4,10 +4,10 @@
 // __umodti3, which libgcc lacks on AVR. This defines each helper that a module
 // needs, and the linker keeps one copy.
 
+#include "CodeGen/HelperCalls.h"
 #include "CodeGen/Marks.h"
 #include "CodeGen/Passes.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
@@ -22,28 +22,8 @@ static bool needsHelper(const Type *T) {
          T->getIntegerBitWidth() <= HelperBits;
 }
 
-/// A call of the helper \p Name, which \p Define fills in if it is new.
-static Value *
-callHelper(IRBuilderBase &B, const Twine &Name, Type *Result,
-           ArrayRef<Value *> Arguments,
-           function_ref<void(IRBuilderBase &, Function &)> Define) {
-  Module &M = *B.GetInsertBlock()->getModule();
-  std::string Symbol = ("__avr_" + Name).str();
-  Function *Helper = M.getFunction(Symbol);
-  if (!Helper) {
-    auto Types = map_to_vector(Arguments, std::mem_fn(&Value::getType));
-    Helper = Function::Create(FunctionType::get(Result, Types, false),
-                              GlobalValue::LinkOnceODRLinkage, Symbol, M);
-    Helper->setComdat(M.getOrInsertComdat(Symbol));
-    Helper->setDoesNotThrow();
-    IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Helper));
-    Define(Body, *Helper);
-  }
-  return B.CreateCall(Helper, Arguments);
-}
-
 static Value *divide(IRBuilderBase &B, Value *X, Value *Y) {
-  return callHelper(B, "udiv128", X->getType(), {X, Y},
+  return callHelper(B, "__avr_udiv128", X->getType(), {X, Y},
                     [](IRBuilderBase &Body, Function &F) {
                       Value *Q = Body.CreateUDiv(F.getArg(0), F.getArg(1));
                       Body.CreateRet(Q);
@@ -81,10 +61,11 @@ static void expandWideDivision(Instruction &I) {
   };
   Value *X = B.CreateIntCast(I.getOperand(0), Wide, Signed);
   Value *Y = B.CreateIntCast(I.getOperand(1), Wide, Signed);
-  Value *Result = Op == Instruction::UDiv
-                      ? divide(B, X, Y)
-                      : callHelper(B, Twine(I.getOpcodeName()) + "128", Wide,
-                                   {X, Y}, Define);
+  Value *Result =
+      Op == Instruction::UDiv
+          ? divide(B, X, Y)
+          : callHelper(B, "__avr_" + Twine(I.getOpcodeName()) + "128", Wide,
+                       {X, Y}, Define);
   replace(I, B.CreateTrunc(Result, I.getType()));
 }
 
@@ -126,7 +107,7 @@ static void expandToFloat(Instruction &I) {
   IRBuilder<> B(&I);
   bool Signed = isa<SIToFPInst>(I);
   Value *X = B.CreateIntCast(I.getOperand(0), B.getIntNTy(HelperBits), Signed);
-  Value *Result = callHelper(B, "u128_to_float", I.getType(),
+  Value *Result = callHelper(B, "__avr_u128_to_float", I.getType(),
                              Signed ? magnitude(B, X) : X, defineToFloat);
   replace(I, Signed ? negateIf(B, B.CreateIsNeg(X), Result) : Result);
 }
@@ -135,7 +116,7 @@ static void expandFromFloat(Instruction &I) {
   IRBuilder<> B(&I);
   Value *X = I.getOperand(0);
   Value *Result =
-      callHelper(B, "float_to_u128", B.getIntNTy(HelperBits),
+      callHelper(B, "__avr_float_to_u128", B.getIntNTy(HelperBits),
                  B.CreateUnaryIntrinsic(Intrinsic::fabs, X), defineFromFloat);
   if (isa<FPToSIInst>(I))
     Result =

@@ -98,18 +98,20 @@ void Coefficients::multiply(Value *R, Value *X, Value *Y, int N,
   const std::string Name =
       ("polynomial_" + Twine(8 * Size) + "x" + Twine(N) + "_" + Twine(Levels))
           .str();
-  callSharedHelper(B, Name, B.getVoidTy(), {R, X, Y}, [&](Function &F) {
-    IRBuilder<> Inner(BasicBlock::Create(F.getContext(), "", &F));
-    {
-      MemoryCall Own(Inner, Pool);
-      const Coefficients C{Own, Inner, Pool, Size, UnrolledBytes};
-      if (Levels)
-        C.byHalves(F.getArg(0), F.getArg(1), F.getArg(2), N / 2, Levels - 1);
-      else
-        C.byColumns(F.getArg(0), F.getArg(1), F.getArg(2), N);
-    }
-    Inner.CreateRetVoid();
-  });
+  callSharedHelper(B, Name, B.getVoidTy(), {R, X, Y},
+                   [&](IRBuilderBase &Inner, Function &F) {
+                     {
+                       MemoryCall Own(Inner, Pool);
+                       const Coefficients C{Own, Inner, Pool, Size,
+                                            UnrolledBytes};
+                       if (Levels)
+                         C.byHalves(F.getArg(0), F.getArg(1), F.getArg(2),
+                                    N / 2, Levels - 1);
+                       else
+                         C.byColumns(F.getArg(0), F.getArg(1), F.getArg(2), N);
+                     }
+                     Inner.CreateRetVoid();
+                   });
 }
 
 /// The factors are padded to \p Padded coefficients.

@@ -58,10 +58,11 @@ bool karat::isRowOfProduct(const RowSite &S, FunctionAnalysisManager &FAM,
 /// true.
 static void defineProduct(Function &F, unsigned Limb, const Kernel &Square,
                           const Kernel &OneRow, KernelPool &Pool) {
-  std::array<BasicBlock *, 8> Blocks{};
+  std::array<BasicBlock *, 7> Blocks{};
   for (BasicBlock *&Block : Blocks)
     Block = BasicBlock::Create(F.getContext(), "", &F);
-  auto [Entry, Scan, Scanned, Refuse, Start, Test, Row, Done] = Blocks;
+  BasicBlock *Entry = &F.getEntryBlock();
+  auto [Scan, Scanned, Refuse, Start, Test, Row, Done] = Blocks;
   IRBuilder<> B(Entry);
   MemoryCall Call(B, Pool);
   Value *R = F.getArg(0), *XBytes = F.getArg(3), *YBytes = F.getArg(4);
@@ -153,7 +154,7 @@ bool karat::lowerRowProduct(const RowSite &S, FunctionAnalysisManager &FAM,
   B.requireApart(R, Bytes, Y, YBytes);
   B.require(callSharedHelper(
       B, "product_" + std::to_string(8 * Limb), B.getInt1Ty(),
-      {R, X, Y, XBytes, YBytes}, [&](Function &Helper) {
+      {R, X, Y, XBytes, YBytes}, [&](IRBuilderBase &, Function &Helper) {
         defineProduct(Helper, Limb, *Kernels[1], *Kernels[0], Pool);
       }));
   B.close(DenseMap<Value *, Value *>());

@@ -17,8 +17,8 @@ namespace {
 /// The loop of `f(to, from, count, factor)`.
 struct LimbLoop : IRBuilder<> {
   LimbLoop(Function &F, Radix Limb)
-      : IRBuilder(BasicBlock::Create(F.getContext(), "", &F)), Limb(Limb),
-        Entry(GetInsertBlock()), Body(BasicBlock::Create(Context, "", &F)) {
+      : IRBuilder(&F.getEntryBlock()), Limb(Limb), Entry(GetInsertBlock()),
+        Body(BasicBlock::Create(Context, "", &F)) {
     SetInsertPoint(CreateBr(Body));
   }
 
@@ -130,7 +130,7 @@ Value *limbs::packLimbs(IRBuilderBase &B, Radix Limb, Value *To, Value *From,
       B.CreateShl(B.getInt8(1), B.CreateTrunc(Shift, B.getInt8Ty()));
   return B.CreateIsNull(callSharedHelper(
       B, nameOf("pack", Limb), B.getInt8Ty(), {To, From, Count, Factor},
-      [&](Function &F) { definePack(F, Limb); }));
+      [&](IRBuilderBase &, Function &F) { definePack(F, Limb); }));
 }
 
 void limbs::unpackLimbs(IRBuilderBase &B, Radix Limb, Value *To, Value *From,
@@ -141,5 +141,5 @@ void limbs::unpackLimbs(IRBuilderBase &B, Radix Limb, Value *To, Value *From,
   callSharedHelper(
       B, nameOf("unpack", Limb), B.getVoidTy(),
       {To, B.CreatePtrAdd(From, B.CreateAShr(Below, 3)), Count, Factor},
-      [&](Function &F) { defineUnpack(F, Limb); });
+      [&](IRBuilderBase &, Function &F) { defineUnpack(F, Limb); });
 }
