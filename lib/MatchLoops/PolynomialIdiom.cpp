@@ -7,7 +7,7 @@
 // It may be taken modulo x^n - c: cyclic for c = 1, negacyclic for c = -1. As a
 // number, the result is its coefficients side by side.
 
-#include "MatchLoops/Columns.h"
+#include "MatchLoops/ColumnIdiom.h"
 #include "WordProof/Quotients.h"
 
 #include "llvm/ADT/SetVector.h"

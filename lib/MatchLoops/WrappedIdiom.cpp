@@ -5,7 +5,7 @@
 //
 //     sum += j <= k ? a[j] * b[k - j] : a[j] * b[k + n - j] * 38
 
-#include "MatchLoops/Columns.h"
+#include "MatchLoops/ColumnIdiom.h"
 #include "MatchLoops/Prefilter.h"
 
 #include "llvm/IR/PatternMatch.h"

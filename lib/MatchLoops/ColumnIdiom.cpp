@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "MatchLoops/Columns.h"
+#include "MatchLoops/ColumnIdiom.h"
 
 using namespace llvm;
 using namespace karat::limbs;

@@ -3,8 +3,8 @@
 // What the idioms share that are sums of the columns of a product. Column k is
 // the sum of a[i] * b[j] for i + j = k.
 
-#ifndef KARAT_MATCHLOOPS_COLUMNS_H
-#define KARAT_MATCHLOOPS_COLUMNS_H
+#ifndef KARAT_MATCHLOOPS_COLUMNIDIOM_H
+#define KARAT_MATCHLOOPS_COLUMNIDIOM_H
 
 #include "MatchLoops/LoopIdiom.h"
 #include "llvm/IR/Instruction.h"
@@ -68,4 +68,4 @@ protected:
 
 } // namespace karat::limbs
 
-#endif // KARAT_MATCHLOOPS_COLUMNS_H
+#endif // KARAT_MATCHLOOPS_COLUMNIDIOM_H
