@@ -14,8 +14,9 @@ class Instruction;
 
 namespace karat {
 
-/// Inlining and unrolling copy code. While this object lives, the same words
-/// are said only once of one place in the source.
+/// Inlining and unrolling copy code. While this object lives, a refusal is
+/// given once for each place in the source, and a success once in each
+/// function.
 class RemarkFilter {
 public:
   RemarkFilter();

@@ -10,7 +10,7 @@ import sys
 from mutation import mutate, spell
 
 # L is a limb, D a wider type, W the bits of a limb, N the length. Each form lists its W and N.
-POLYNOMIALS = [(16, 16), (32, 17), (16, 19)]
+POLYNOMIALS = [(16, 16), (32, 17), (16, 19), (64, 16)]
 FORMS = [
     (
         "coefficients: ",
@@ -68,10 +68,10 @@ FORMS = [
 ]
 
 MAIN = """
-static u32 memory[80];
+static u32 memory[130];
 static void run(void (*f)(void *, const void *, const void *), u8 size, const char *name) {
   for (u8 i = 0; i < 24; i++) {
-    u32 *r = memory, *a = memory + (i == 5 ? 1 : i == 6 ? 0 : 40), *b = memory + 60;
+    u32 *r = memory, *a = memory + (i == 5 ? 1 : i == 6 ? 0 : 64), *b = memory + 96;
     draw(memory, sizeof memory), draw(a, size), draw(b, size);
     if (i < 3)
       memset(a, 0xff, size), memset(b, 0xff, size - i);
@@ -88,10 +88,10 @@ def main() -> None:
     print('#include "harness.h"\n#include <string.h>')
     calls = []
     for index in range(int(sys.argv[2])):
-        is_right = index < 3 * len(FORMS)
+        is_right = index < len(POLYNOMIALS) * len(FORMS)
         meaning, sizes, form = FORMS[index % len(FORMS)]
-        bits, limbs = sizes[index // len(FORMS)] if is_right else rng.choice(sizes)
-        words = {"L": f"l{index}", "D": "u32", "W": bits, "N": limbs}
+        bits, limbs = sizes[index // len(FORMS) % len(sizes)] if is_right else rng.choice(sizes)
+        words = {"L": f"l{index}", "D": f"u{max(32, bits)}", "W": bits, "N": limbs}
         print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
         print(f'#line 1 "f{index}.c"')
         if is_right:
