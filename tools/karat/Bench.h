@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The tables of `karat bench`. Each lives in a file of its own:
+// The tables of `karat tables`. Each lives in a file of its own:
 //
 //     static llvm::Error measureFoo(Report &R);
 //     static Benchmark Foo("foo", measureFoo);
 //
-// Its text replaces what stands between `<!-- karat bench: foo -->` and
+// Its text replaces what stands between `<!-- karat tables: foo -->` and
 // `<!-- end -->` in the README and the pages of docs/.
 
 #ifndef KARAT_KARAT_BENCH_H

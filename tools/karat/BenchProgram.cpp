@@ -1,27 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-
-#include "BenchProgram.h"
+//
+// `karat bench`: measures the functions of a user's program, and holds them
+// against a baseline.
 
 #include "Bench.h"
+#include "ProgramOptions.h"
 #include "Simulate/Baseline.h"
 #include "Support/Files.h"
+#include "Tables.h"
 
 #include "llvm/Support/FileSystem.h"
 
 using namespace karat;
 using namespace llvm;
 
-ProgramBench::ProgramBench(Command &Owner)
-    : Program(Owner),
-      JSONPath("json", cl::value_desc("file"),
-               cl::desc("Write a program's figures, to serve as a baseline"),
-               Owner),
-      BaselinePath("baseline", cl::value_desc("file"),
-                   cl::desc("Fail if a program does worse than in this file"),
-                   Owner) {}
+static Expected<int> runBench();
+static Command Bench("bench", "Hold a program's functions against a baseline",
+                     runBench);
 
-bool ProgramBench::isWanted(ArrayRef<std::string> Inputs) const {
-  return (Inputs.size() == 1 && StringRef(Inputs[0]).ends_with(".elf")) ||
+static cl::list<std::string> Inputs(cl::Positional, cl::desc("<program.elf>"),
+                                    Bench);
+static ProgramOptions Program(Bench);
+static cl::opt<std::string>
+    JSONPath("json", cl::value_desc("file"),
+             cl::desc("Write the figures, to serve as a baseline"), Bench);
+static cl::opt<std::string>
+    BaselinePath("baseline", cl::value_desc("file"),
+                 cl::desc("Fail if the program does worse than in this file"),
+                 Bench);
+static TableOptions ManualTables(Bench, cl::Hidden);
+
+/// Otherwise this command is the older spelling of `karat tables`.
+static bool namesProgram() {
+  return (Inputs.size() == 1 && StringRef(Inputs[0]).contains('.')) ||
          !Program.Timed.empty() || JSONPath.getNumOccurrences() ||
          BaselinePath.getNumOccurrences();
 }
@@ -44,7 +55,10 @@ static Expected<Baseline> loadBaseline(StringRef Path) {
   return Baseline::parse(*Text, Path);
 }
 
-Expected<int> ProgramBench::run(ArrayRef<std::string> Inputs) const {
+/// The exit status is 2 for a regression.
+static Expected<int> runBench() {
+  if (!namesProgram())
+    return ManualTables.regenerate(Inputs);
   if (Inputs.size() != 1)
     return createStringError("name one linked program to measure");
   RunOptions Options = Program.options();
