@@ -1,1 +1,1 @@
-karat_library(Kernel USES AVR)
+karat_library(Kernel USES Algebra AVR)

@@ -15,6 +15,8 @@
 
 namespace karat {
 
+struct Invariant;
+
 struct Cost {
   /// From the first instruction through `ret`.
   uint64_t Cycles = 0;
@@ -41,6 +43,8 @@ struct Kernel {
   std::vector<Hint> Hints;
   std::vector<Phase> Phases;
   Cost Price;
+  /// With a run-time length, one for each loop. Kernel files leave them out.
+  std::vector<std::shared_ptr<const Invariant>> Invariants;
 };
 
 /// Takes out the pushes that begin \p K and the pops that end it, for those of

@@ -3,6 +3,7 @@
 #include "Looped/Assembler.h"
 #include "AVR/Sequences.h"
 #include "Kernel/CallGraph.h"
+#include "Kernel/Invariant.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -231,6 +232,14 @@ NamedNumber Assembler::nameFrame(unsigned Offset, unsigned Count) {
 
 void Assembler::hint(HintKind What) {
   K.Hints.push_back({unsigned(K.Code.size()), std::move(What)});
+}
+
+void Assembler::invariant(Invariant Holds) {
+  if (!K.Spec.LengthReg)
+    return;
+  assert(K.Code.back().Op == Opcode::Label && "no loop begins here");
+  Holds.Label = K.Code.back().Imm;
+  K.Invariants.push_back(std::make_shared<const Invariant>(std::move(Holds)));
 }
 
 static std::optional<Opcode> opposite(Opcode Branch) {

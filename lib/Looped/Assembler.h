@@ -83,6 +83,9 @@ public:
   /// Names bytes of the newest frame.
   NamedNumber nameFrame(unsigned Offset, unsigned Count);
   void hint(HintKind What);
+  /// Says what holds at the label that was just placed, which begins a loop.
+  /// Only a kernel with a run-time length keeps it.
+  void invariant(Invariant Holds);
 
   /// The cycles in its Price are an estimate; the prover counts them exactly.
   Kernel finish();
