@@ -4,9 +4,9 @@
  * as bytes, lowest first. A product must not overlap an operand.
  *
  * With the Karat plugin, a call becomes a kernel whose time depends on n alone.
- * For a constant n up to 512 the kernel is proved; otherwise it is a loop that
- * is proved for n up to 66 and for 128, 256 and 512. Without the plugin, the
- * plain C below gives the same result.
+ * It is proved: for a constant n up to 512 as it stands, and otherwise as a
+ * loop, for every n. Without the plugin, the plain C below gives the same
+ * result.
  */
 
 #ifndef KARAT_H

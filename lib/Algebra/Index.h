@@ -94,7 +94,9 @@ struct Region {
 
 inline Region atMost(const Index &A, const Index &B) { return {{B - A}}; }
 inline Region below(const Index &A, const Index &B) { return {{B - A - 1}}; }
-inline Region equal(const Index &A, const Index &B) { return {{B - A, A - B}}; }
+inline Region sameValue(const Index &A, const Index &B) {
+  return {{B - A, A - B}};
+}
 /// \p X is one of the \p Count values from \p First.
 inline Region within(const Index &X, const Index &First, const Index &Count) {
   return atMost(First, X) & below(X, First + Count);

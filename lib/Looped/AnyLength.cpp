@@ -8,6 +8,7 @@
 // A low half grows at the bottom, by one row for each low byte of B.
 
 #include "Looped/Blocks.h"
+#include "Looped/ProductInvariants.h"
 
 using namespace karat;
 using namespace llvm;
@@ -41,6 +42,49 @@ static void multiplyAdd(Assembler &A, unsigned Pointer, unsigned Multiplier,
   addBytes(A, 0, X, Y);
 }
 
+/// The value of Done when a round of growth begins, and the byte of its row.
+static Index grown() { return symbols::round(0); }
+static Index byteOfRow() { return symbols::round(1); }
+
+/// What holds before any byte is added to the result.
+static Invariant growthInvariant(const ProductOp &P) {
+  Index N = symbols::length();
+  Invariant Holds{0, N, {{Done, 2, grown()}}};
+  Holds.StartsAt = Done;
+  if (P.isLowHalf())
+    Holds.Done = {{{atMost(N - grown(), symbols::i())}},
+                  {{atMost(N - grown(), symbols::j())}}};
+  else
+    Holds.WholeProductOf = grown();
+  return Holds;
+}
+
+static Invariant rowInvariant(const ProductOp &P) {
+  const WordSpan Whole(P, 1);
+  Index I = symbols::i(), J = symbols::j(), K = byteOfRow(), Old = grown();
+  Index Bytes = Old + P.isLowHalf(),
+        Start = P.isLowHalf() ? symbols::length() - Bytes : Old;
+  Invariant Holds{1,
+                  Bytes,
+                  {{Count, 2, Bytes - 1 - K},
+                   {RegX, 2, Whole.First + K},
+                   {RegZ, 2, Whole.Result + Start + K}},
+                  {carryIn(Carry, 1, Start + K)}};
+  Plateau Row{below(I, K) & sameValue(J, Start)};
+  if (P.isLowHalf()) {
+    Holds.Done = {{{atMost(Start, I)}}, {{below(Start, J)}, Row}};
+    return Holds;
+  }
+  if (!P.isSquare())
+    Holds.Counters.push_back({RegY, 2, Whole.Second + K});
+  Holds.Carries.push_back(carryIn(SecondCarry, 1, Start + K));
+  Holds.Done = {{{below(I, 2 * Old)}},
+                {{below(I, Old) & below(J, Old)},
+                 Row,
+                 {sameValue(I, Old) & below(J, K)}}};
+  return Holds;
+}
+
 /// Replaces Done bytes at Z. \p Step turns each Byte into r0.
 static void emitRow(Assembler &A, const ProductOp &P,
                     function_ref<void()> Step) {
@@ -49,6 +93,7 @@ static void emitRow(Assembler &A, const ProductOp &P,
   A.clear(Carry);
   A.jump(Opcode::Rjmp, Test);
   int Again = A.here();
+  A.invariant(rowInvariant(P));
   // Counting one byte at a time is a cycle faster than sbiw.
   auto RepeatUnlessBorrow = [&](unsigned Counter) {
     A.imm(Opcode::Subi, Counter, 1);
@@ -139,6 +184,7 @@ static void emitGrowth(Assembler &A, const ProductOp &P, unsigned Extra,
     A.jump(Opcode::Rjmp, Test);
     A.weighted(Extra, [&] {
       int Again = A.here();
+      A.invariant(growthInvariant(P));
       P.isLowHalf() ? growLowHalf(A, P) : growProduct(A, P);
       A.place(Test);
       A.op(Opcode::Cp, Done, Length);

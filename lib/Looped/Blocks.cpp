@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Looped/Blocks.h"
+#include "Looped/ProductInvariants.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -68,7 +69,22 @@ void karat::emitDiagonal(Assembler &A, const ProductOp &P, BlockSource Blocks) {
     Square(Rest, /*CarryIn=*/false);
   else
     A.clear(Top);
-  A.countDown(Words, Count, [&] { Square(WordBytes, /*CarryIn=*/true); });
+  const WordSpan Span(P, WordBytes);
+  Index K = symbols::round(0), Doubled = 2 * WordBytes * K;
+  Invariant Holds{0,
+                  Span.Words,
+                  {{Words, 1, Span.Words - K},
+                   {RegX, 2, Span.First + WordBytes * K},
+                   {RegZ, 2, Span.Result + Doubled}},
+                  {carryIn(Top, 1, Doubled)}};
+  Holds.Done = {
+      {{Span.start(2 * WordBytes * Span.Words), 2}, {Span.start(Doubled), -1}},
+      {{Span.belowDiagonal(), 2},
+       {sameValue(Span.wordOfI(), Span.wordOfJ()) & below(Span.wordOfI(), K)}}};
+  A.countDown(Words, Count, [&] {
+    A.invariant(Holds);
+    Square(WordBytes, /*CarryIn=*/true);
+  });
 }
 
 /// By four products of two bytes by two. The product of their top bytes has

@@ -9,6 +9,7 @@
 // change their length every second time.
 
 #include "Looped/Blocks.h"
+#include "Looped/ProductInvariants.h"
 
 using namespace karat;
 using namespace llvm;
@@ -22,6 +23,12 @@ public:
   void run();
 
 private:
+  /// In words, for a run-time length: where in A a column starts and ends.
+  std::pair<Index, Index> columnRange() const;
+  Invariant invariantAt(const Index &Walked) const;
+  Invariant columnInvariant() const;
+  Invariant stepInvariant() const;
+
   void raiseLimit();
   void start();
   void multiplyAdd();
@@ -57,6 +64,63 @@ ColumnLoops::ColumnLoops(Assembler &A, const ProductOp &P, unsigned Width,
       RisingBytes(1 + (Width == 1 && Long)) {
   if (Width > 1 && !Long)
     Catching = {Total, Held, 18, {17, Limit + 1}, ZeroReg};
+}
+
+std::pair<Index, Index> ColumnLoops::columnRange() const {
+  Index Round = symbols::round(0), Words = WordSpan(P, int(Width)).Words;
+  Index First =
+      P.isLowHalf() ? 0 : (Round + Triangle + 1 - Words).atLeastZero();
+  return {First, Triangle ? Round / 2 + 1 : Round + 1 - First};
+}
+
+/// What both loops have in common, \p Walked words into a column.
+Invariant ColumnLoops::invariantAt(const Index &Walked) const {
+  const WordSpan Whole(P, int(Width));
+  Index Column = symbols::round(0) + Triangle,
+        Next = columnRange().first + Walked;
+  // The result of a triangle is doubled in the end.
+  int Times = Triangle ? 2 : 1;
+  Invariant Holds{
+      0,
+      0,
+      {{RegX, 2, Whole.First + Width * Next},
+       {RegY, 2, Whole.Second + Width * (Column + 1 - Next)}},
+      {carryIn(Total, TotalBytes, Whole.Skipped + Width * Column, Times)}};
+  if (Triangle)
+    Holds.Counters.push_back({Invariant::TFlag, 1, symbols::round(0)});
+  Region Pairs = Triangle ? Whole.belowDiagonal() : Whole.all();
+  Index Weight = Whole.wordOfI() + Whole.wordOfJ();
+  Holds.Done = {
+      {{Whole.start(Width * Column), Times}},
+      {{Pairs & below(Weight, Column), Times},
+       {Pairs & sameValue(Weight, Column) & below(Whole.wordOfI(), Next),
+        Times}}};
+  return Holds;
+}
+
+Invariant ColumnLoops::columnInvariant() const {
+  const WordSpan Whole(P, int(Width));
+  Index Round = symbols::round(0), Column = Round + Triangle;
+  auto [First, End] = columnRange();
+  Invariant Holds = invariantAt(0);
+  Holds.Rounds =
+      P.isLowHalf() ? Whole.Words : 2 * Whole.Words - 1 - 2 * Triangle;
+  Holds.Counters.append(
+      {{RegZ, 2, Whole.Result + Width * Column},
+       {Span, 2, Width * (End - First)},
+       {Limit, 2, Whole.First + Width * End},
+       {Rising, RisingBytes, Whole.Words - 1 - Column + First},
+       {Total + TotalBytes - Width, Width, 0}});
+  return Holds;
+}
+
+Invariant ColumnLoops::stepInvariant() const {
+  auto [First, End] = columnRange();
+  Invariant Holds = invariantAt(symbols::round(1));
+  Holds.Depth = 1;
+  Holds.Rounds = End - First;
+  Holds.Carries.front().Accumulates = true;
+  return Holds;
 }
 
 void ColumnLoops::raiseLimit() {
@@ -121,6 +185,7 @@ void ColumnLoops::column() {
                                  : double(M) * M;
   A.weighted(Pairs / (P.isLowHalf() ? M : 2 * M - 1 - 2 * Triangle), [&] {
     int Again = A.here();
+    A.invariant(stepInvariant());
     multiplyAdd();
     A.op(Opcode::Cpse, RegX, Limit);
     A.jump(Opcode::Rjmp, Again);
@@ -159,6 +224,7 @@ void ColumnLoops::run() {
   start();
   A.heading("columns");
   int Next = A.here(), Falling = A.newLabel();
+  A.invariant(columnInvariant());
   A.weighted(P.isLowHalf() ? M : 2 * M - 1 - 2 * Triangle, [&] {
     column();
     if (Triangle) {

@@ -7,6 +7,7 @@
 
 #include "Looped/LinearKernels.h"
 #include "AVR/Sequences.h"
+#include "Kernel/Invariant.h"
 #include "Looped/Assembler.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -84,7 +85,8 @@ private:
   void enter();
   void loadFactor(const Operand &K);
   void loop();
-  void countDown(unsigned First, unsigned Size, double Times,
+  Invariant invariantAt(const Index &Offset, const Index &Rounds) const;
+  void countDown(unsigned First, unsigned Size, double Times, Invariant Holds,
                  function_ref<void()> Round);
   void block(unsigned Bytes);
   void moveInto(ArrayRef<unsigned> To, ArrayRef<unsigned> From);
@@ -102,6 +104,8 @@ private:
   const LinearOp &L;
   const Contract Spec;
   const unsigned Stride;
+  /// The pairs that walk through memory, each with the argument it starts at.
+  SmallVector<std::pair<unsigned, unsigned>, 3> Pointers;
   FreeRegisters Pool{0};
   unsigned ZeroReg = 1, Counter = 0;
   /// For a run-time length, the count of the bytes beyond whole strides.
@@ -341,22 +345,44 @@ void Emitter::loop() {
     return;
   }
   constexpr double NominalLength = 32;
+  Index K = symbols::round(0), Odd = symbols::length() % Stride;
   if (Stride > 1) {
-    countDown(OddBytes, 1, 0, [&] { Round(1); });
+    countDown(OddBytes, 1, 0, invariantAt(K, Odd), [&] { Round(1); });
     Pool.release(OddBytes);
   }
-  countDown(Counter, 2, NominalLength / Stride, [&] { Round(Stride); });
+  countDown(Counter, 2, NominalLength / Stride,
+            invariantAt(Odd + Stride * K, symbols::length() / Stride),
+            [&] { Round(Stride); });
+}
+
+/// What holds in a loop of \p Rounds rounds when \p Offset bytes are done.
+Invariant Emitter::invariantAt(const Index &Offset, const Index &Rounds) const {
+  Invariant Holds{0, Rounds, {}};
+  for (auto [Pointer, Argument] : Pointers)
+    Holds.Counters.push_back({Pointer, 2, symbols::pointer(Argument) + Offset});
+  int Sign = L.subtracts() ? -1 : 1;
+  if (InFlag)
+    Holds.Carries.push_back({{Invariant::CarryFlag}, Offset, Sign});
+  else if (!Spec.as<Swap>())
+    Holds.Carries.push_back({to_vector<12>(Carry), Offset, Sign});
+  Holds.Done.Written = {{below(symbols::i(), Offset)}};
+  return Holds;
 }
 
 /// The count is in \p Size registers from \p First, and may be zero. Each has
 /// its own `dec`, which keeps the carry.
 void Emitter::countDown(unsigned First, unsigned Size, double Times,
-                        function_ref<void()> Round) {
+                        Invariant Holds, function_ref<void()> Round) {
   int Test = A.newLabel();
   for (unsigned I = 0; I < Size; ++I)
     A.op(Opcode::Inc, First + I);
   A.jump(Opcode::Rjmp, Test);
   int Again = A.here();
+  Index Left = Holds.Rounds - symbols::round(0);
+  Holds.Counters.push_back({First, 1, Left});
+  if (Size > 1)
+    Holds.Counters.push_back({First + 1, 1, (Left + 255) / 256});
+  A.invariant(std::move(Holds));
   auto Repeat = [&](unsigned Reg) {
     A.op(Opcode::Dec, Reg);
     A.jump(Opcode::Brne, Again);
@@ -387,11 +413,13 @@ void Emitter::enter() {
   const Term &Second = Spec.Terms[L.What != Kind::Multiply],
              &Last = Spec.Terms.back();
   const Operand &Word = Spec.as<Swap>() ? Last.B.value_or(Last.A) : Last.A;
-  A.copyPair(ResultPointer, Spec.Result.Reg);
+  Pointers = {{ResultPointer, Spec.Result.Reg}};
   if (!Spec.as<Swap>() && L.What != Kind::Multiply)
-    A.copyPair(FirstPointer, Spec.Terms.front().A.Reg);
+    Pointers.emplace_back(FirstPointer, Spec.Terms.front().A.Reg);
   if (Second.A.Where == Operand::Kind::Memory)
-    A.copyPair(SecondPointer, Second.A.Reg);
+    Pointers.emplace_back(SecondPointer, Second.A.Reg);
+  for (auto [Pointer, Argument] : Pointers)
+    A.copyPair(Pointer, Argument);
 
   RegMask Taken = Second.B ? Second.B->regs() : 0;
   if (L.WordBits) {

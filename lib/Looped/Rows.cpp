@@ -12,6 +12,7 @@
 // narrow strip, and what is left of A after its words is walked by bytes.
 
 #include "Looped/Blocks.h"
+#include "Looped/ProductInvariants.h"
 
 using namespace karat;
 using namespace llvm;
@@ -23,17 +24,32 @@ constexpr RegMask BlockScratch = regMask(24, 2) | regMask(RegY, 2);
 
 namespace {
 
+/// Where a walk through A begins, in a kernel for a run-time length.
+struct WalkStart {
+  /// Offsets in A and in B, and the words to walk.
+  Index OfA, OfB, Words;
+  Progress Done;
+};
+
 class RowLoops {
 public:
   RowLoops(Assembler &A, const ProductOp &P, BlockSource Blocks)
       : A(A), P(P), Blocks(Blocks), N(P.nominalLength()), M(N / WordBytes),
-        Rest(N % WordBytes) {}
+        Rest(N % WordBytes), Span(P, WordBytes) {}
 
   void product();
   void square();
 
 private:
-  void walk(unsigned Width, bool OntoResult, double Rounds);
+  Invariant walkInvariant(unsigned Width, bool OntoResult,
+                          const WalkStart &From) const;
+  WalkStart stripStart() const;
+  Invariant stripInvariant() const;
+  Invariant squareInvariant() const;
+  WalkStart squareWalkStart() const;
+
+  void walk(unsigned Width, bool OntoResult, double Rounds,
+            const WalkStart &From);
   void walkBytes(unsigned Width, bool OntoResult, unsigned Bytes);
   void narrowStrip(unsigned Width, unsigned Source, unsigned Bytes);
   void rewind(int ResultAdvance);
@@ -50,18 +66,92 @@ private:
   BlockSource Blocks;
   /// The length, its whole words, and the bytes that they leave.
   const unsigned N, M, Rest;
+  const WordSpan Span;
 };
 
 } // namespace
 
+Invariant RowLoops::walkInvariant(unsigned Width, bool OntoResult,
+                                  const WalkStart &From) const {
+  Index Walked = WordBytes * symbols::round(1),
+        Offset = From.OfA + From.OfB + Walked;
+  // A square's result is doubled in the end.
+  int Times = P.isSquare() ? 2 : 1;
+  Invariant Holds{1,
+                  From.Words,
+                  {{Words, 1, From.Words - symbols::round(1)},
+                   {RegX, 2, Span.First + From.OfA + Walked},
+                   {RegZ, 2, Span.Result - Span.Skipped + Offset}},
+                  {carryIn(Window, Width, Offset, Times)},
+                  From.Done};
+  if (!OntoResult)
+    Holds.Done.Written.push_back({Span.start(Walked)});
+  Holds.Done.Products.push_back({within(symbols::i(), From.OfA, Walked) &
+                                     within(symbols::j(), From.OfB, Width),
+                                 Times});
+  return Holds;
+}
+
+WalkStart RowLoops::stripStart() const {
+  Index Behind = Span.Words % 2 + 2 * symbols::round(0),
+        OfB = Span.Skipped + WordBytes * Behind;
+  return {0,
+          OfB,
+          P.isLowHalf() ? Span.Words - Behind : Span.Words,
+          {{{Span.start(WordBytes * (Span.Words + Behind))}},
+           {{Span.all() & below(symbols::j(), OfB)}}}};
+}
+
+Invariant RowLoops::stripInvariant() const {
+  WalkStart Walk = stripStart();
+  Index Behind = Walk.OfB - Span.Skipped;
+  return {0,
+          Span.Words / 2,
+          {{Strips, 1, Span.Words / 2 - symbols::round(0)},
+           {Words, 1, Walk.Words},
+           {RegX, 2, Span.First},
+           {RegY, 2, Span.Second + Behind},
+           {RegZ, 2, Span.Result + Behind}},
+          {},
+          Walk.Done};
+}
+
+Invariant RowLoops::squareInvariant() const {
+  Index Behind = 2 * symbols::round(0), Bytes = WordBytes * Span.Words,
+        Reached = Bytes + WordBytes * Behind;
+  return {0,
+          Span.Words / 2,
+          {{Words, 1, Span.Words - 2 - Behind},
+           {RegX, 2, Span.First + WordBytes * Behind},
+           {RegZ, 2, Span.Result + WordBytes * (2 * Behind + 1)}},
+          {},
+          {{{Span.start(Reached), 2},
+            {within(symbols::i(), Reached, 2 * Bytes - Reached),
+             Progress::Cleared}},
+           {{Span.belowDiagonal() & below(Span.wordOfI(), Behind), 2}}}};
+}
+
+/// The two words of the strip have been multiplied by each other.
+WalkStart RowLoops::squareWalkStart() const {
+  Index Behind = 2 * symbols::round(0);
+  Progress Done = squareInvariant().Done;
+  Done.Products.push_back({sameValue(Span.wordOfI(), Behind) &
+                               sameValue(Span.wordOfJ(), Behind + 1),
+                           2});
+  return {WordBytes * (Behind + 2), WordBytes * Behind, Span.Words - 2 - Behind,
+          Done};
+}
+
 /// The inner loop, for \p Width bytes of B. It counts Words down to zero.
-void RowLoops::walk(unsigned Width, bool OntoResult, double Rounds) {
+void RowLoops::walk(unsigned Width, bool OntoResult, double Rounds,
+                    const WalkStart &From) {
   SmallVector<Term, 3> Terms{addend(inRegisters(Window, Width)),
                              {wordAt(RegX), inRegisters(Held, Width)}};
   if (OntoResult)
     Terms.push_back(addend(wordAt(RegZ)));
   unsigned Unused = StripBytes - Width;
   A.countDown(Words, Rounds, [&] {
+    A.invariant(walkInvariant(Width, OntoResult, From));
     emitBlock(A, Blocks, inRegisters(Low, WordBytes + Width), Terms,
               BlockScratch | regMask(Held + Width, Unused) |
                   regMask(Window + Width, Unused),
@@ -117,7 +207,14 @@ void RowLoops::rewind(int ResultAdvance) {
 void RowLoops::clearResult(unsigned BytesPerWord) {
   A.copyPair(Low, RegZ);
   A.op(Opcode::Mov, Temporary, Words);
+  Index K = symbols::round(0);
   A.countDown(Temporary, M, [&] {
+    A.invariant({0,
+                 Span.Words,
+                 {{Temporary, 1, Span.Words - K},
+                  {RegZ, 2, Span.Result + BytesPerWord * K}},
+                 {},
+                 {{{Span.start(BytesPerWord * K), Progress::Cleared}}, {}}});
     for (unsigned I = 0; I < BytesPerWord; ++I)
       A.op(Opcode::StInc, ZeroReg, RegZ);
   });
@@ -130,7 +227,7 @@ void RowLoops::firstStrip() {
   A.transfer(Opcode::LdInc, Held, WordBytes, RegY);
   A.clear(Window, WordBytes);
   A.push({RegY, RegY + 1, Words, Strips});
-  walk(WordBytes, /*OntoResult=*/false, M);
+  walk(WordBytes, /*OntoResult=*/false, M, {0, Span.Skipped, Span.Words, {}});
   A.pop({RegY, RegY + 1, Words, Strips});
   if (!P.isLowHalf())
     A.transfer(Opcode::St, Window, WordBytes, RegZ);
@@ -145,7 +242,7 @@ void RowLoops::strip(double Rounds) {
   A.push({RegY, RegY + 1, Strips});
   if (!isRegular())
     A.push({Words});
-  walk(StripBytes, /*OntoResult=*/true, Rounds);
+  walk(StripBytes, /*OntoResult=*/true, Rounds, stripStart());
   if (isRegular())
     walkBytes(StripBytes, /*OntoResult=*/true, Rest);
   else
@@ -188,7 +285,10 @@ void RowLoops::product() {
   }
   A.heading("two words of b at a time");
   unsigned Count = M / 2;
-  A.countDown(Strips, Count, [&] { strip(P.isLowHalf() ? Count + 1 : M); });
+  A.countDown(Strips, Count, [&] {
+    A.invariant(stripInvariant());
+    strip(P.isLowHalf() ? Count + 1 : M);
+  });
 }
 
 void RowLoops::square() {
@@ -211,6 +311,7 @@ void RowLoops::square() {
   unsigned Count = M / 2;
   A.weighted(Count, [&] {
     int Again = A.here(), Walked = A.newLabel();
+    A.invariant(squareInvariant());
     A.transfer(Opcode::LdInc, Held, StripBytes, RegX);
     emitBlock(A, Blocks, inRegisters(Low, 2 * WordBytes),
               {addend(wordAt(RegZ)),
@@ -222,7 +323,7 @@ void RowLoops::square() {
     A.push({Words});
     A.op(Opcode::And, Words, Words);
     A.jump(Opcode::Breq, Walked);
-    walk(StripBytes, /*OntoResult=*/true, M - Count - 1);
+    walk(StripBytes, /*OntoResult=*/true, M - Count - 1, squareWalkStart());
     A.place(Walked);
     A.pop({Words});
     A.transfer(Opcode::St, Window, StripBytes, RegZ);

@@ -49,7 +49,7 @@ void karat::remarkLowered(const Instruction &At, StringRef What,
   R << ", " << Field("Bytes", Total.Bytes) << " bytes, "
     << Field("Stack", Total.Stack) << " bytes of stack, proved";
   if (AnyLength)
-    R << " only for n up to 66 and 128, 256, 512, by Karat's tests";
+    R << " for every n";
   if (!How.empty())
     R << ", " << Field("Form", How);
   say(R);

@@ -110,12 +110,12 @@ Error Executor::execute(const Instr &I, State &S) {
   case Opcode::Cpse:
     return branch(I, S);
   case Opcode::CallLabel:
-    return callLabel(S);
+    return S.callLabel(Targets[Current], Spec.Target.returnAddressBytes());
   case Opcode::Rcall:
   case Opcode::Call:
     return call(*K.Callees[I.Imm], S);
   case Opcode::Ret:
-    return returnFromCall(S);
+    return S.returnFromCall(Spec.Target.returnAddressBytes());
   default:
     return createStringError("the instruction is not modelled");
   }
@@ -190,38 +190,6 @@ Error Executor::writePort(const Instr &I, State &S) {
   if (!To)
     return createStringError("the new stack pointer is not a known address");
   return S.Mem.setStackPointer(*To);
-}
-
-static Content returnAddress(unsigned Index, unsigned Byte) {
-  return {Content::Kind::ReturnAddress, 0, static_cast<uint16_t>(Byte), Index};
-}
-
-Error Executor::callLabel(State &S) {
-  for (unsigned Byte = 0; Byte != Spec.Target.returnAddressBytes(); ++Byte)
-    if (Error E = S.Mem.push(returnAddress(S.Next, Byte)))
-      return E;
-  ++S.CallDepth;
-  S.Next = Targets[Current];
-  return Error::success();
-}
-
-Error Executor::returnFromCall(State &S) {
-  Address Top = S.Mem.stackPointer();
-  if (Top.Offset == 0) {
-    S.Returned = true;
-    return Error::success();
-  }
-  unsigned Index = S.Mem.find(Top + 1)->Id;
-  for (unsigned Byte = Spec.Target.returnAddressBytes(); Byte-- != 0;) {
-    Content Value;
-    if (errorToBool(S.Mem.pop().moveInto(Value)) ||
-        !Value.isSame(returnAddress(Index, Byte)))
-      return createStringError("returns with %d bytes left on the stack",
-                               -Top.Offset);
-  }
-  S.CallDepth -= S.CallDepth != 0;
-  S.Next = Index;
-  return Error::success();
 }
 
 Error Executor::branch(const Instr &I, State &S) {

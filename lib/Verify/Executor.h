@@ -49,8 +49,6 @@ private:
   llvm::Error accessMemory(const Instr &I, State &S);
   llvm::Error readPort(const Instr &I, State &S);
   llvm::Error writePort(const Instr &I, State &S);
-  llvm::Error callLabel(State &S);
-  llvm::Error returnFromCall(State &S);
   llvm::Error branch(const Instr &I, State &S);
   llvm::Error join(NodeId Condition, State &Taken, State &S);
   void noteStack(const State &S, unsigned Extra = 0);

@@ -73,16 +73,10 @@ Expected<RegMask> Executor::checkReturn(State &S) {
   RegMask ResultRegs = 0;
   for (const Operand &O : Spec.outputs())
     ResultRegs |= inMemory(O) ? 0 : O.regs();
-  RegMask Clobbers = ResultRegs;
-  for (unsigned Reg = 0; Reg != NumRegs; ++Reg)
-    if (!S.Regs[Reg].isSame(EntryRegs[Reg]))
-      Clobbers |= regMask(Reg);
-  if (RegMask Lost = Clobbers & ~(Spec.Scratch | ResultRegs)) {
-    int Reg = countr_zero(Lost);
-    return createStringError(Reg == 1 ? "r%d is not zero on return"
-                                      : "r%d is not restored on return",
-                             Reg);
-  }
+  Expected<RegMask> Clobbers =
+      S.clobbersSince(EntryRegs, Spec.Scratch, ResultRegs);
+  if (!Clobbers)
+    return Clobbers;
 
   for (unsigned Byte = 0; Byte != Spec.Result.bytes(); ++Byte)
     if (placeOf(Spec.Result, Byte, S).What != Content::Kind::Data)

@@ -3,6 +3,7 @@
 #include "Verify/Prover.h"
 
 #include "Verify/Executor.h"
+#include "Verify/Induction.h"
 #include "Verify/Layout.h"
 
 #include <map>
@@ -94,17 +95,28 @@ Expected<Proof> karat::prove(const Kernel &K, unsigned N) {
   return Session().prove(K, N);
 }
 
+Expected<Proof> karat::proveForAllLengths(const Kernel &K) {
+  if (Error E = K.Spec.validate())
+    return locate(std::move(E), K, 0);
+  Expected<std::vector<unsigned>> Targets = resolveTargets(K);
+  if (!Targets)
+    return Targets.takeError();
+  unsigned Position = 0;
+  Expected<Proof> All = proveByInduction(K, *Targets, Position);
+  if (!All)
+    return locate(All.takeError(), K, Position);
+  All->Price.Bytes = flashBytes(K);
+  return All;
+}
+
 Expected<Proof> karat::proveForUse(const Kernel &K) {
   if (!K.Spec.LengthReg)
     return prove(K);
-  Proof All;
-  for (unsigned N : {0U, 1U, 7U, 8U, 13U, 19U, QuotedLength}) {
-    Expected<Proof> One = prove(K, N);
-    if (!One)
-      return One;
-    One->Price.Stack = std::max(One->Price.Stack, All.Price.Stack);
-    One->Clobbers |= All.Clobbers;
-    All = *One;
-  }
+  Expected<Proof> Quoted = prove(K, QuotedLength);
+  if (!Quoted)
+    return Quoted;
+  Expected<Proof> All = proveForAllLengths(K);
+  if (All)
+    All->Price.Cycles = Quoted->Price.Cycles;
   return All;
 }

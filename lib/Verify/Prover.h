@@ -42,12 +42,15 @@ llvm::Expected<Proof> prove(const Kernel &K);
 /// Proves a kernel with a run-time length for that length being \p N.
 llvm::Expected<Proof> prove(const Kernel &K, unsigned N);
 
+/// Proves such a kernel for every length at which its result fits the address
+/// space, from its invariants. The proof has the deepest stack, and no cycles.
+llvm::Expected<Proof> proveForAllLengths(const Kernel &K);
+
 /// The run-time length that a kernel's stated cycles are for.
 constexpr unsigned QuotedLength = 32;
 
-/// Proves any kernel as far as there is time for while compiling: wholly, or
-/// with a run-time length for a few short lengths. Then the cycles are those of
-/// QuotedLength, and the stack is the deepest.
+/// Proves any kernel wholly. With a run-time length, the cycles are those of
+/// QuotedLength.
 llvm::Expected<Proof> proveForUse(const Kernel &K);
 
 } // namespace karat

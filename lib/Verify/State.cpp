@@ -155,3 +155,50 @@ void Memory::merge(const Memory &Other,
     A = Select(A, B);
   ResultWritten |= Other.ResultWritten;
 }
+
+static Content returnAddress(unsigned Index, unsigned Byte) {
+  return {Content::Kind::ReturnAddress, 0, static_cast<uint16_t>(Byte), Index};
+}
+
+Error State::callLabel(unsigned Target, unsigned Bytes) {
+  for (unsigned Byte = 0; Byte != Bytes; ++Byte)
+    if (Error E = Mem.push(returnAddress(Next, Byte)))
+      return E;
+  ++CallDepth;
+  Next = Target;
+  return Error::success();
+}
+
+Error State::returnFromCall(unsigned Bytes) {
+  Address Top = Mem.stackPointer();
+  if (Top.Offset == 0) {
+    Returned = true;
+    return Error::success();
+  }
+  unsigned Index = Mem.find(Top + 1)->Id;
+  for (unsigned Byte = Bytes; Byte-- != 0;) {
+    Content Value;
+    if (errorToBool(Mem.pop().moveInto(Value)) ||
+        !Value.isSame(returnAddress(Index, Byte)))
+      return createStringError("returns with %d bytes left on the stack",
+                               -Top.Offset);
+  }
+  CallDepth -= CallDepth != 0;
+  Next = Index;
+  return Error::success();
+}
+
+Expected<RegMask> State::clobbersSince(ArrayRef<Content> Entry, RegMask Scratch,
+                                       RegMask Result) const {
+  RegMask Clobbers = Result;
+  for (unsigned Reg = 0; Reg != NumRegs; ++Reg)
+    if (!Regs[Reg].isSame(Entry[Reg]))
+      Clobbers |= regMask(Reg);
+  if (RegMask Lost = Clobbers & ~(Scratch | Result)) {
+    int Reg = countr_zero(Lost);
+    return createStringError(Reg == 1 ? "r%d is not zero on return"
+                                      : "r%d is not restored on return",
+                             Reg);
+  }
+  return Clobbers;
+}

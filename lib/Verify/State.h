@@ -33,7 +33,9 @@ struct Content {
     Entry,         ///< What register Id held on entry.
     Status,        ///< The copy of SREG with number Id.
     ReturnAddress, ///< Byte Aux of the address of instruction Id.
+    Count,         ///< In a proof by induction, the counter with number Id.
     // Only flags hold the rest.
+    CountIsZero,   ///< Whether the counter Id, never negative, is zero.
     ZeroOf,        ///< Whether the node Id is zero.
     TopBitOf,      ///< Bit 7 of the node Id.
     PointerCarry,  ///< The carry from adding Aux to PointerLow(Base, Id).
@@ -136,6 +138,15 @@ struct State {
     Regs[Reg] = Content::low(A);
     Regs[Reg + 1] = Content::high(A);
   }
+
+  /// Calls the local subroutine at \p Target, or returns from one or from the
+  /// kernel. A return address has \p Bytes bytes.
+  llvm::Error callLabel(unsigned Target, unsigned Bytes);
+  llvm::Error returnFromCall(unsigned Bytes);
+  /// The registers of the \p Result, and those that differ from \p Entry, which
+  /// must be \p Scratch.
+  llvm::Expected<RegMask> clobbersSince(llvm::ArrayRef<Content> Entry,
+                                        RegMask Scratch, RegMask Result) const;
 
   std::array<Content, NumRegs> Regs;
   Flags Status;

@@ -5,7 +5,6 @@
 #include "Simulate/KernelRunner.h"
 #include "Verify/Prover.h"
 
-#include "llvm/ADT/Sequence.h"
 #include "gtest/gtest.h"
 
 using namespace karat;
@@ -63,18 +62,23 @@ TEST(Linear, ConstantFactors) {
   for (uint32_t Factor : {0U, 1U, 2U, 38U, 255U, 256U, 257U, 977U, 0x10000U,
                           121665U, 0x1000000U, 0x1000001U, 0xffffffffU})
     for (unsigned Bits : {0, 8, 16, 32})
-      for (unsigned Length : {1, 2, 7, 32})
-        for (Goal Aim : {Goal::Speed, Goal::Size})
+      for (Goal Aim : {Goal::Speed, Goal::Size}) {
+        for (unsigned Length : {1, 2, 7, 32})
           expectRight({Kind::MulAdd, Length, Bits, 0, Factor}, Aim);
+        Kernel Loop =
+            linearKernel({Kind::MulAdd, std::nullopt, Bits, 0, Factor},
+                         Aim == Goal::Speed ? 4 : 2);
+        EXPECT_EQ(toString(proveForUse(Loop).takeError()), "")
+            << Loop.Spec.str();
+      }
 }
 
 TEST(Linear, RunTimeLengths) {
-  std::vector<unsigned> Lengths{128, 256, 512};
-  append_range(Lengths, seq_inclusive(0U, 66U));
   for (const LinearOp &L : variableForms())
     for (unsigned Stride : {1, 2, 4}) {
       Kernel K = linearKernel(L, Stride);
-      for (unsigned Length : Lengths)
+      ASSERT_EQ(toString(proveForUse(K).takeError()), "") << K.Spec.str();
+      for (unsigned Length : {0, 1, 7, 258})
         ASSERT_EQ(failure(K, Length), "") << K.Spec.str() << ", n = " << Length;
     }
 }

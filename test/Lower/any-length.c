@@ -13,7 +13,7 @@ static u8 a[1030], b[1030], r[2061];
 static NOINLINE void try_length(size_t n) {
   draw(a, n + 1);
   draw(b, n + 1);
-  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} karat_mul of any length: looped operand scanning, {{[0-9]+}} cycles for n = 32, {{.*}} proved only for n up to 66 and 128, 256, 512
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} karat_mul of any length: looped operand scanning, {{[0-9]+}} cycles for n = 32, {{.*}} proved for every n
   karat_mul(r, a, b, n);
   note(r, 2 * n + 1);
   // CHECK-DAG: karat_sqr of any length:

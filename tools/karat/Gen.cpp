@@ -48,8 +48,8 @@ static Error addKernel(Files &All, const Twine &Path, const Contract &Spec,
   raw_string_ostream OS(All.emplace_back(Path.str(), "").second);
   if (Spec.LengthReg)
     OS << "; The cycles below are for n = " << QuotedLength
-       << ". A proof covers one length at a time;\n; see karat verify "
-          "--length.\n";
+       << ". The loop was proved for every n;\n; karat verify proves it "
+          "again for the lengths of --length.\n";
   writeKernelFile(OS, *K, Symbol, Wanted.MCU);
   return Error::success();
 }
