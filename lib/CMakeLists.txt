@@ -1,5 +1,5 @@
 foreach(library Support AVR Algebra Kernel Operations Verify Simulate RegAlloc Unrolled
-    Looped Catalog Select Search WordProof MatchLoops ByteOpt ByteCheck
+    Looped Catalog Select Routines Search WordProof MatchLoops ByteOpt ByteCheck
     CodeGen Dialect MatchScalar Lower)
   add_subdirectory(${library})
 endforeach()

@@ -3,7 +3,8 @@
 
 A program that differs is kept, and its first line has the options that it was built with. Karat's
 own programs are reduced first. A program is skipped if it does not fit the device, or, with
-Csmith, if it never ends or its result depends on the width of int.
+Csmith, if it never ends or its result depends on the width of int. With --runtime, it is skipped if
+avr-gcc cannot build it right by itself.
 """
 
 from __future__ import annotations
@@ -62,6 +63,7 @@ class Program:
     mcu: str
     flags: list[str]
     may_hang: bool = False
+    objects: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,13 @@ class Tools:
     clang: str
     scratch: Path
 
+    @property
+    def runtime(self) -> Path:
+        return self.scratch / "runtime.S"
+
     def prepare(self) -> None:
         run(self.clang, "-c", HARNESS / "harness.c", "-o", self.scratch / "host.o")
+        run(self.build / "bin/karat", "gen", "--runtime", "-o", self.runtime)
         for mcu in DEVICES:
             run("avr-gcc", f"-mmcu={mcu}", "-O2", "-c", HARNESS / "harness.c", "-o", self.scratch / f"{mcu}.o")
 
@@ -84,7 +91,8 @@ class Tools:
             if not compiler:
                 run(self.clang, *common, self.scratch / "host.o")
                 return run(built, seconds=1 if program.may_hang else 60)
-            run(compiler, f"-mmcu={program.mcu}", *program.flags, *common, self.scratch / f"{program.mcu}.o")
+            objects = (self.scratch / f"{program.mcu}.o", *program.objects)
+            run(compiler, f"-mmcu={program.mcu}", *program.flags, *common, *objects)
             return run(self.build / "bin/karat", "run", "--max-cycles=200000000", built)
 
     def fault(self, program: Program, expected: str) -> str:
@@ -133,6 +141,28 @@ def try_seed(seed: int, tools: Tools, keep: Path) -> str:
     return "wrong"
 
 
+def try_runtime_seed(seed: int, tools: Tools, keep: Path) -> str:
+    generator = Generator(seed)
+    choices = generator.random
+    flags = [choices.choice(("-O1", "-O2", "-Os")), *choices.choice(([], ["-flto"]))]
+    flags.append("-std=gnu++14" if generator.cxx else "-std=gnu11")
+    program = Program(generator.program(), ".cpp" if generator.cxx else ".c", choices.choice(DEVICES), flags)
+    expected = tools.output(program)
+
+    def is_right(candidate: Program) -> bool:
+        try:
+            return tools.output(candidate, "avr-gcc") == expected
+        except StepFailed:
+            return False
+
+    if is_right(replace(program, objects=(tools.runtime,))):
+        return "right"
+    if not is_right(program):
+        return "skipped"
+    keep_failure(keep / f"runtime-{seed}{program.suffix}", program, "wrong only with Karat's helpers")
+    return "wrong"
+
+
 def with_width_of_avr(literal: re.Match[str]) -> str:
     """Gives a `long` literal the 32 bits that it has on AVR."""
     value, unsigned = int(literal[1], 0), bool(literal[2])
@@ -166,7 +196,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="the number of programs")
     parser.add_argument("--seed", type=int, default=1, help="of the first program; the others count up")
-    parser.add_argument("--csmith", action="store_true", help="take the programs from Csmith")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--csmith", action="store_true", help="take the programs from Csmith")
+    mode.add_argument("--runtime", action="store_true", help="build with avr-gcc and the file of karat gen --runtime")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--clang", default="clang-22", help="the compiler for the host")
@@ -184,7 +216,7 @@ def main() -> int:
         tools = Tools(options.build.resolve(), options.clang, Path(scratch))
         tools.prepare()
         seeds = range(options.seed, options.seed + options.count)
-        attempt = try_csmith_seed if options.csmith else try_seed
+        attempt = try_csmith_seed if options.csmith else try_runtime_seed if options.runtime else try_seed
         outcomes = Counter(pool.map(lambda seed: attempt(seed, tools, keep), seeds))
     print(", ".join(f"{outcomes[name]} {name}" for name in ("right", "wrong", "skipped")))
     return 1 if outcomes["wrong"] else 0

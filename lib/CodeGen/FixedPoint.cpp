@@ -4,10 +4,10 @@
 // `_Fract` and `_Accum`. This writes them as integer arithmetic of twice the
 // width, rounded down.
 
+#include "CodeGen/FixedPoint.h"
 #include "CodeGen/Passes.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace karat;
 using namespace llvm;
@@ -54,6 +54,33 @@ static Value *saturate(IRBuilderBase &B, Value *V, unsigned Bits, bool Signed) {
       Intrinsic::smax, V, B.getInt(APInt::getSignedMinValue(Bits).sext(Width)));
 }
 
+/// The same for a product, of which \p Scale bits were shifted out. Only the
+/// bytes above the result need a look.
+static Value *saturateProduct(IRBuilderBase &B, Value *V, unsigned Bits,
+                              unsigned Scale, bool Signed) {
+  Value *Low = B.CreateTrunc(V, B.getIntNTy(Bits));
+  if (Scale == Bits)
+    return Low;
+  // Of fractions, only -1 times -1 is too large, and nothing else gives -1.
+  if (Signed && Scale == Bits - 1)
+    return B.CreateSub(
+        Low, B.CreateZExt(
+                 B.CreateICmpEQ(Low, B.getInt(APInt::getSignedMinValue(Bits))),
+                 Low->getType()));
+  Value *High = B.CreateTrunc(
+      Signed ? B.CreateAShr(V, Bits) : B.CreateLShr(V, Bits),
+      B.getIntNTy(std::max<unsigned>(8, PowerOf2Ceil(Bits - Scale))));
+  if (!Signed)
+    return B.CreateSelect(B.CreateIsNull(High), Low,
+                          Constant::getAllOnesValue(Low->getType()));
+  Value *Fits = B.CreateIsNull(
+      B.CreateAdd(High, B.CreateZExt(B.CreateIsNeg(Low), High->getType())));
+  Value *Limit = B.CreateSelect(B.CreateIsNeg(High),
+                                B.getInt(APInt::getSignedMinValue(Bits)),
+                                B.getInt(APInt::getSignedMaxValue(Bits)));
+  return B.CreateSelect(Fits, Low, Limit);
+}
+
 static void expand(IntrinsicInst &Call, const FixedOperation &Op) {
   IRBuilder<> B(&Call);
   unsigned Bits = Call.getType()->getIntegerBitWidth();
@@ -74,17 +101,32 @@ static void expand(IntrinsicInst &Call, const FixedOperation &Op) {
     Result = Op.Signed ? B.CreateAShr(Product, Scale())
                        : B.CreateLShr(Product, Scale());
   }
-  if (Op.Saturates)
+  if (Op.Saturates && Op.Kind == FixedOperation::Multiply)
+    Result = saturateProduct(B, Result, Bits, Scale(), Op.Signed);
+  else if (Op.Saturates)
     Result = saturate(B, Result, Bits, Op.Signed);
   replace(Call, B.CreateTrunc(Result, Call.getType()));
 }
 
+static const FixedOperation *operationOf(const IntrinsicInst &Call) {
+  const auto *Op = find_if(Operations, [&](const FixedOperation &Each) {
+    return Each.ID == Call.getIntrinsicID();
+  });
+  return Op != std::end(Operations) && Call.getType()->isIntegerTy() ? Op
+                                                                     : nullptr;
+}
+
+bool karat::isFixedProduct(const IntrinsicInst &Call) {
+  const FixedOperation *Op = operationOf(Call);
+  return Op && Op->Kind == FixedOperation::Multiply;
+}
+
+void karat::expandFixedOperation(IntrinsicInst &Call) {
+  if (const FixedOperation *Op = operationOf(Call))
+    expand(Call, *Op);
+}
+
 void karat::expandFixedPoint(Module &M, const BackEnd &) {
-  for (IntrinsicInst *Call : instructionsOf<IntrinsicInst>(M)) {
-    const auto *Op = find_if(Operations, [&](const FixedOperation &Each) {
-      return Each.ID == Call->getIntrinsicID();
-    });
-    if (Op != std::end(Operations) && Call->getType()->isIntegerTy())
-      expand(*Call, *Op);
-  }
+  for (IntrinsicInst *Call : instructionsOf<IntrinsicInst>(M))
+    expandFixedOperation(*Call);
 }

@@ -166,7 +166,7 @@ Error Reader::readDirective(StringRef Text) {
   bool BeforeCode = Drafts.empty() || Drafts.front().Name.empty();
 
   bool Known = false;
-  if (Key == ".global" || Key == ".globl") {
+  if (Key == ".global" || Key == ".globl" || Key == ".weak") {
     Known = isSymbol(Rest);
     Globals.emplace_back(Rest, Line);
   } else if (Key == ".type") {
@@ -324,4 +324,34 @@ Expected<KernelFile> karat::readKernelFile(StringRef Text, StringRef FileName) {
   if (!Lines)
     return Lines.takeError();
   return Reader(FileName).read(*Lines);
+}
+
+static bool isCondition(const SourceLine &L) {
+  return !L.IsAnnotation &&
+         (L.Text == "#endif" || StringRef(L.Text).starts_with("#if "));
+}
+
+Expected<KernelBundle> karat::readKernelBundle(StringRef Text,
+                                               StringRef FileName) {
+  Expected<std::vector<SourceLine>> Lines = splitSource(Text, FileName);
+  if (!Lines)
+    return Lines.takeError();
+  // A file that begins otherwise is one kernel, in which a condition is
+  // refused.
+  const bool IsBundle = !Lines->empty() && isCondition(Lines->front());
+  KernelBundle Bundle;
+  ArrayRef<SourceLine> Rest = *Lines;
+  do {
+    Rest = Rest.drop_while(isCondition);
+    ArrayRef<SourceLine> Part = IsBundle ? Rest.take_until(isCondition) : Rest;
+    Rest = Rest.drop_front(Part.size()).drop_while(isCondition);
+    if (StringRef First = Part.empty() ? StringRef() : Part.front().Text;
+        IsBundle && First.consume_front("karat-routine ") &&
+        Part.front().IsAnnotation)
+      Bundle.Routines.push_back(First.str());
+    else if (Error E = Reader(FileName).read(Part).moveInto(
+                 Bundle.Kernels.emplace_back()))
+      return E;
+  } while (!Rest.empty());
+  return Bundle;
 }

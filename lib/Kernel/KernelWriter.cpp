@@ -63,23 +63,38 @@ static void writeCode(raw_ostream &OS, const Kernel &K,
 }
 
 static void writeFunction(raw_ostream &OS, const Kernel &K,
-                          const FunctionNames &Names) {
+                          const FunctionNames &Names, SymbolBinding Binding) {
   std::string Name = Names.lookup(&K);
-  OS << "\n;@ contract " << K.Spec.str() << "\n;@ timing "
-     << (K.Spec.Time == Timing::Balanced ? "balanced" : "branch-free")
-     << "\n;@ algorithm " << K.Algorithm << "\n;@ cost " << K.Price.Cycles
-     << " cycles, " << K.Price.Bytes << " bytes of flash, " << K.Price.Stack
-     << " bytes of stack\n\n";
   if (&K == Names.front().first)
     OS << "\t.section .text." << Name << ",\"ax\",@progbits\n\t.p2align 1\n"
-       << "\t.global " << Name << '\n';
+       << (Binding == SymbolBinding::Weak ? "\t.weak " : "\t.global ") << Name
+       << '\n';
   OS << "\t.type " << Name << ", @function\n" << Name << ":\n";
   writeCode(OS, K, Names);
   OS << "\t.size " << Name << ", .-" << Name << '\n';
 }
 
+static void writeContract(raw_ostream &OS, const Kernel &K) {
+  OS << "\n;@ contract " << K.Spec.str() << "\n;@ timing "
+     << (K.Spec.Time == Timing::Balanced ? "balanced" : "branch-free")
+     << "\n;@ algorithm " << K.Algorithm << "\n;@ cost " << K.Price.Cycles
+     << " cycles, " << K.Price.Bytes << " bytes of flash, " << K.Price.Stack
+     << " bytes of stack\n\n";
+}
+
+void karat::writeRoutine(raw_ostream &OS, const Kernel &Routine,
+                         StringRef Name) {
+  assert(Routine.Callees.empty() && "a routine stands alone");
+  OS << "; " << Name << ", a " << Routine.Algorithm
+     << " from Karat. It is tested code around a proved kernel.\n\n"
+     << ";@ karat-routine " << Name << "\n\n";
+  FunctionNames Names;
+  Names[&Routine] = Name;
+  writeFunction(OS, Routine, Names, SymbolBinding::Weak);
+}
+
 void karat::writeKernelFile(raw_ostream &OS, const Kernel &K, StringRef Name,
-                            StringRef Device) {
+                            StringRef Device, SymbolBinding Binding) {
   FunctionNames Names;
   for (auto [Index, Function] : enumerate(functionsOf(K)))
     Names[Function] =
@@ -97,6 +112,8 @@ void karat::writeKernelFile(raw_ostream &OS, const Kernel &K, StringRef Name,
          : C.Family == CoreFamily::XMega ? "xmega"
                                          : "xt")
      << (C.LongPC ? " long-pc" : "") << (C.HasCall ? "" : " no-call") << '\n';
-  for (const auto &Function : Names)
-    writeFunction(OS, *Function.first, Names);
+  for (const auto &Function : Names) {
+    writeContract(OS, *Function.first);
+    writeFunction(OS, *Function.first, Names, Binding);
+  }
 }

@@ -253,11 +253,20 @@ static FunctionType *typeOf(const Contract &Spec, LLVMContext &Context) {
 }
 
 Function &KernelPool::functionFor(const Kernel &K, const Function &Caller) {
+  return functionFor(K, typeOf(K.Spec, M.getContext()), Caller);
+}
+
+Function &KernelPool::routineFor(std::shared_ptr<const Kernel> Routine,
+                                 FunctionType *Type, const Function &Caller) {
+  return functionFor(*Routines.emplace_back(std::move(Routine)), Type, Caller);
+}
+
+Function &KernelPool::functionFor(const Kernel &K, FunctionType *Type,
+                                  const Function &Caller) {
   std::string Name = symbolFor(K);
   if (Function *Existing = M.getFunction(Name))
     return *Existing;
-  Function *F = Function::Create(typeOf(K.Spec, M.getContext()),
-                                 GlobalValue::LinkOnceODRLinkage,
+  Function *F = Function::Create(Type, GlobalValue::LinkOnceODRLinkage,
                                  Caller.getAddressSpace(), Name, &M);
   F->setVisibility(GlobalValue::HiddenVisibility);
   F->setComdat(M.getOrInsertComdat(Name));

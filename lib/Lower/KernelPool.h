@@ -27,6 +27,7 @@ public:
              const Catalog *UserPlans)
       : M(M), Options(Options), UserPlans(UserPlans) {}
 
+  llvm::StringRef deviceName(const llvm::Function &F) const;
   /// The device of \p F, or the reason why it gets no kernels.
   llvm::Expected<Device> deviceOf(const llvm::Function &F);
   bool serves(const llvm::Function &F) {
@@ -67,6 +68,10 @@ public:
   /// The function that holds \p K, which the linker shares between files. If
   /// its result is in memory it takes its pointers as C arguments.
   llvm::Function &functionFor(const Kernel &K, const llvm::Function &Caller);
+  /// The same for a routine around a kernel, which is a C function of \p Type.
+  llvm::Function &routineFor(std::shared_ptr<const Kernel> Routine,
+                             llvm::FunctionType *Type,
+                             const llvm::Function &Caller);
   /// The kernel in a function that functionFor made, otherwise null.
   const Kernel *kernelIn(const llvm::Function *F) const;
   /// Erases a function that functionFor made and that nothing uses.
@@ -80,7 +85,6 @@ private:
     std::optional<ProvedKernel> Proved;
     std::string Failure;
   };
-  llvm::StringRef deviceName(const llvm::Function &F) const;
   struct Batch {
     std::vector<Request> Requests;
     std::vector<Outcome *> Outcomes;
@@ -91,6 +95,8 @@ private:
   void select(const Batch &Wanted, llvm::StringRef DeviceName,
               Algorithm Forced);
   Outcome proveKernel(const Kernel &K, llvm::StringRef DeviceName);
+  llvm::Function &functionFor(const Kernel &K, llvm::FunctionType *Type,
+                              const llvm::Function &Caller);
   void charge(const Kernel &K);
   void warn(const llvm::Twine &Message);
 
@@ -101,6 +107,7 @@ private:
   llvm::StringMap<Outcome> Outcomes;
   std::map<const Kernel *, ProvedKernel> Unsaved;
   llvm::DenseMap<const llvm::Function *, const Kernel *> Emitted;
+  std::vector<std::shared_ptr<const Kernel>> Routines;
   /// The outcomes that are still open, by device.
   llvm::MapVector<llvm::StringRef, Batch> Pending;
   /// The symbols of the kernels that Spent includes.

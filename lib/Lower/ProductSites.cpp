@@ -2,10 +2,12 @@
 //
 // Single multiplications, and the sums and shifts around them.
 
+#include "Lower/DivisionChoice.h"
 #include "Lower/LinkTime.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
 #include "Lower/Sites.h"
+#include "Lower/StockHelpers.h"
 #include "MatchScalar/InPlaceAccess.h"
 #include "MatchScalar/Recognizer.h"
 #include "Support/Tuning.h"
@@ -18,12 +20,6 @@
 
 using namespace llvm;
 using namespace karat;
-
-/// How often \p I is guessed to run for each call of its function.
-static unsigned frequency(const Instruction &I, const LoopInfo &Loops) {
-  return tuning::RunsByLoopDepth[std::min(2U,
-                                          Loops.getLoopDepth(I.getParent()))];
-}
 
 static bool mayHaveProducts(const Function &F, const KernelPool &Pool) {
   return F.hasFnAttribute(DeferredAttribute) ==
@@ -43,30 +39,32 @@ static bool staysInRegisters(const Formula &F, FunctionAnalysisManager &FAM) {
          !findMemoryAccesses(F, FAM.getResult<AAManager>(Caller)).Store;
 }
 
-static bool isWorthExpanding(const Instruction &Division, Goal Aim) {
-  return Aim == Goal::Speed ||
-         Division.getType()->getIntegerBitWidth() <=
-             (Aim == Goal::Size ? tuning::MaxDivisionBitsForSize
-                                : tuning::MaxDivisionBitsForSmallest);
-}
-
-static void prepare(const PreparationStep &Step, Function &F,
-                    FunctionAnalysisManager &FAM, KernelPool &Pool) {
-  Step.run(F, FAM, [&](Instruction &I) {
-    if (Step.Kind != Rewrite::Division || isWorthExpanding(I, Pool.aimOf(F)))
-      return mayRewrite(Step.Kind, I, Pool.options());
-    remarkMissed(I, "division by a constant", "libgcc's loop is smaller");
-    return false;
-  });
+static SmallVector<Function *> functionsWithProducts(Module &M,
+                                                     const KernelPool &Pool) {
+  SmallVector<Function *> Found;
+  for (Function &F : M)
+    if (mayHaveProducts(F, Pool))
+      Found.push_back(&F);
+  return Found;
 }
 
 void karat::prepareProducts(Module &M, FunctionAnalysisManager &FAM,
                             KernelPool &Pool) {
+  SmallVector<Function *> Served = functionsWithProducts(M, Pool);
+  erase_if(Served, [&](const Function *F) { return !Pool.serves(*F); });
   // Indices wait until the loops are rewritten, whose traces need them whole.
-  for (Function &F : M)
-    if (mayHaveProducts(F, Pool) && Pool.serves(F))
-      for (const PreparationStep &Step : drop_begin(Preparations))
-        prepare(Step, F, FAM, Pool);
+  for (const PreparationStep &Step : drop_begin(Preparations)) {
+    DenseSet<const Instruction *> Kept;
+    if (Step.Kind == Rewrite::Division)
+      Kept = divisionsToKeep(Served, FAM, Pool);
+    for (Function *F : Served)
+      Step.run(*F, FAM, [&](Instruction &I) {
+        if (!Kept.contains(&I))
+          return mayRewrite(Step.Kind, I, Pool.options());
+        remarkMissed(I, "division by a constant", "libgcc's loop is smaller");
+        return false;
+      });
+  }
 }
 
 /// Long sums of products with shared factors are a multiplication in a field,
@@ -106,7 +104,9 @@ static void lowerProducts(Module &M, FunctionAnalysisManager &FAM,
     Expected<Device> Target = Pool.deviceOf(F);
     std::string Unfit = Target ? "" : toString(Target.takeError());
     if (Unfit.empty())
-      prepare(Preparations[0], F, FAM, Pool);
+      Preparations[0].run(F, FAM, [&](Instruction &I) {
+        return mayRewrite(Preparations[0].Kind, I, Pool.options());
+      });
     Recognized Found = recognizeProducts(F, FAM);
     const size_t First = Scalars.size();
     for (const Refusal &R : Found.Refusals)
@@ -158,5 +158,9 @@ unique_function<void()> karat::collectProducts(Module &M,
                   Each, findMemoryAccesses(Each, FAM.getResult<AAManager>(F)),
                   Pool),
               F);
-  return [&] { lowerProducts(M, FAM, Pool); };
+  return [&] {
+    lowerProducts(M, FAM, Pool);
+    FAM.clear();
+    lowerFloats(functionsWithProducts(M, Pool), FAM, Pool);
+  };
 }

@@ -42,6 +42,8 @@ constexpr PreparationStep Preparations[] = {
     {Rewrite::Rotation, restoreRotations},
     {Rewrite::Remainder, restoreRemainders},
     {Rewrite::Halves, joinHalves},
+    {Rewrite::Fixed, expandFixedProducts},
+    {Rewrite::Fold, foldRemainders},
     {Rewrite::Division, expandDivisions},
     {Rewrite::Checked, expandCheckedProducts}};
 

@@ -11,6 +11,7 @@
 #include "Lower/Rewrites.h"
 #include "Lower/ScalarOptions.h"
 #include "Lower/Sites.h"
+#include "Lower/StockHelpers.h"
 #include "Lower/Values.h"
 #include "MatchScalar/Prepare.h"
 #include "Select/Chooser.h"
@@ -30,17 +31,7 @@ static unsigned growthByCopy(const Kernel &K) {
   return K.Price.Bytes - std::min(K.Price.Bytes, CallBytes + ReturnBytes);
 }
 
-static uint64_t cyclePrice(Goal Aim) {
-  return Aim == Goal::Speed ? BytePrice : Aim == Goal::Size ? 1 : 0;
-}
-
 namespace {
-
-/// A libgcc routine with all that it calls, as avr-gcc 5.4 ships it.
-struct Helper {
-  unsigned Bits, Bytes, Cycles;
-};
-constexpr Helper Helpers[] = {{32, 84, 75}, {64, 180, 330}};
 
 /// After the style of every option.
 constexpr unsigned StockStyle = 16;
@@ -110,7 +101,7 @@ unsigned ScalarLowering::routine(const void *Identity, unsigned Bytes,
 uint64_t ScalarLowering::price(const ScalarSite &Site, unsigned Bytes,
                                uint64_t Cycles) const {
   Goal Aim = Pool.aimOf(*Site.What.Root->getFunction());
-  return Bytes * BytePrice + Cycles * Site.Frequency * cyclePrice(Aim);
+  return Bytes * BytePrice + Cycles * cyclePrice(Aim, Site.Frequency);
 }
 
 Choice ScalarLowering::choiceFor(const ScalarSite &Site, const Candidate &C) {
@@ -169,13 +160,13 @@ void ScalarLowering::add(const ScalarSite &Site, Crowding Crowd) {
 
   bool MayStay = Pool.aimOf(Caller) != Goal::Speed && !isHot(Site) &&
                  !F.Rotates && !F.Multiply->hasMetadata(ReciprocalMark);
-  for (const Helper &H : Helpers) {
-    if (!MayStay || !F.Root->getType()->isIntegerTy(H.Bits))
-      continue;
+  if (const StockHelper *H = stockMultiplication(
+          *Caller.getParent(), F.Root->getType()->getIntegerBitWidth());
+      H && MayStay) {
     unsigned Glue = stockGlue(F, Crowd), Calls = F.Products.size();
     Priced.push_back({price(Site, 2 * Glue + Calls * CallBytes,
-                            3 * Glue / 2 + Calls * H.Cycles),
-                      {routine(&H, H.Bytes)},
+                            3 * Glue / 2 + Calls * H->Cycles),
+                      {routine(H, H->Bytes)},
                       StockStyle});
     Usable.emplace_back();
   }

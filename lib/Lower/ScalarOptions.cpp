@@ -100,11 +100,19 @@ constexpr unsigned NearBytes = 44;
 
 /// The instructions that bring \p Bytes bytes of factors into registers.
 static unsigned reloadInstructions(unsigned Bytes, Crowding Crowd) {
+  // Factors beyond the registers that a call destroys push other values out.
+  constexpr unsigned FreeBytes = 12;
+  const unsigned Moves = Bytes + 3 * (Bytes - std::min(Bytes, FreeBytes));
   if (!Bytes || Crowd.Bytes <= NearBytes)
-    return Bytes;
-  return Bytes + (Crowd.Slides
+    return Moves;
+  return Moves + (Crowd.Slides
                       ? 1
                       : 3 * Bytes * (Crowd.Bytes - NearBytes) / Crowd.Bytes);
+}
+
+/// The instructions that extend the sign of \p N to \p Bytes bytes.
+static unsigned extensionInstructions(const IRNumber &N, unsigned Bytes) {
+  return N.Signed && Bytes > N.bytes() ? 2 + Bytes - N.bytes() : 0;
 }
 
 OptionBuilder::OptionBuilder(const Formula &F, const Style &How, Crowding Crowd)
@@ -214,7 +222,9 @@ KernelStep OptionBuilder::stepFor(Product P, bool First, bool Last) {
     R.Glue += PointerInstructions;
   }
   unsigned FactorBytes = factorBytes(A, B);
-  R.Glue += reloadInstructions(FactorBytes, Crowd);
+  R.Glue += reloadInstructions(FactorBytes, Crowd) +
+            extensionInstructions(P.A, A.bytes()) +
+            extensionInstructions(*P.B, B.bytes());
 
   // A general chain starts from zero, to need one kernel instead of two.
   bool HasSum = !First || !R.Addends.empty() ||
@@ -295,7 +305,11 @@ unsigned karat::stockGlue(const Formula &F, Crowding Crowd) {
   unsigned Bytes =
       PowerOf2Ceil(bytesFor(F.Root->getType()->getIntegerBitWidth()));
   unsigned Additions = F.Products.size() + F.Addends.size() - 1;
-  return reloadInstructions(2 * Bytes, Crowd) * F.Products.size() +
+  unsigned Extensions = 0;
+  for (const Product &P : F.Products)
+    Extensions +=
+        extensionInstructions(P.A, Bytes) + extensionInstructions(*P.B, Bytes);
+  return reloadInstructions(2 * Bytes, Crowd) * F.Products.size() + Extensions +
          3 * Bytes * Additions +
          shiftInstructions(F.Shift, bytesFor(F.ResultBits));
 }

@@ -52,6 +52,9 @@ struct ScalarSite {
 void lowerScalars(llvm::ArrayRef<ScalarSite> Sites, KernelPool &Pool,
                   DeadValues &Dead);
 
+void lowerFloats(llvm::ArrayRef<llvm::Function *> Functions,
+                 llvm::FunctionAnalysisManager &FAM, KernelPool &Pool);
+
 /// If the function of \p F only returns that formula of its arguments, makes
 /// the kernel its body, which saves a call and a return.
 bool replaceFunctionByKernel(const Formula &F, KernelPool &Pool);

@@ -82,21 +82,30 @@ static Value *emitRemainder(IRBuilderBase &B, const Quotient &Q,
       Q.Dividend->getType(), Signed);
 }
 
+static bool isSigned(const Instruction &Division) {
+  return is_contained({Instruction::SDiv, Instruction::SRem},
+                      Division.getOpcode());
+}
+
+bool karat::dividesByReciprocal(const Instruction &I) {
+  if (!I.isIntDivRem() || !isExpandable(I.getType()) ||
+      !isa<ConstantInt>(I.getOperand(1)) || isa<Constant>(I.getOperand(0)))
+    return false;
+  const APInt &Divisor = cast<ConstantInt>(I.getOperand(1))->getValue();
+  return !Divisor.isZero() &&
+         !(isSigned(I) ? Divisor.abs() : Divisor).isPowerOf2();
+}
+
 static void expandBlock(BasicBlock &Block, Permission May) {
   // A division and its remainder share the quotient.
   std::map<std::tuple<Value *, Value *, bool>, Quotient> Quotients;
 
   SmallVector<Instruction *> Replaced;
   for (Instruction &I : Block) {
-    if (!I.isIntDivRem() || !isExpandable(I.getType()) ||
-        !isa<ConstantInt>(I.getOperand(1)) || isa<Constant>(I.getOperand(0)))
+    if (!dividesByReciprocal(I) || !May(I))
       continue;
     const APInt &Divisor = cast<ConstantInt>(I.getOperand(1))->getValue();
-    bool Signed =
-        is_contained({Instruction::SDiv, Instruction::SRem}, I.getOpcode());
-    if (Divisor.isZero() || (Signed ? Divisor.abs() : Divisor).isPowerOf2() ||
-        !May(I))
-      continue;
+    bool Signed = isSigned(I);
     IRBuilder<> B(&I);
     Quotient &Q = Quotients[{I.getOperand(0), I.getOperand(1), Signed}];
     if (!Q.Result)

@@ -18,7 +18,11 @@ using Preparation = void(llvm::Function &, llvm::FunctionAnalysisManager &,
                          Permission);
 
 Preparation expandIndices, restoreRotations, restoreRemainders, joinHalves,
-    expandDivisions, expandCheckedProducts;
+    expandFixedProducts, foldRemainders, expandDivisions, expandCheckedProducts;
+
+/// Whether foldRemainders, or else expandDivisions, would take \p I.
+bool isFoldable(const llvm::Instruction &I);
+bool dividesByReciprocal(const llvm::Instruction &I);
 
 /// Metadata on a multiplication that stands for a division. libgcc's helper
 /// could be slower than the division was, so it needs a kernel.

@@ -36,8 +36,11 @@ constexpr unsigned SmallDeviceFlash = 8192;
 constexpr unsigned WorthSharing = 512;
 
 /// The price of a byte of flash among scalar kernels. A cycle costs as much at
-/// -O2, 1 at -Os and nothing at -Oz.
+/// -O2, and nothing at -Oz.
 constexpr unsigned BytePrice = 64;
+/// A cycle at -Os, outside a loop and in one. Loops count for little there,
+/// because most of a firmware is in its main loop.
+constexpr unsigned CyclePricesForSize[] = {16, 24};
 /// How often code is guessed to run in no loop, in one, and in several.
 constexpr unsigned RunsByLoopDepth[] = {1, 8, 16};
 /// In a loop, a shared kernel may take this share of the cycles of the best
@@ -53,8 +56,12 @@ constexpr unsigned ShortKernelBytes = 14;
 /// flash. That makes a product of five 26-bit limbs 12% faster.
 constexpr unsigned MinFieldTerms = 4, FieldShareOfFlash = 32,
                    FlashPerByteProduct = 8;
-/// libgcc's division loops are shorter than a kernel, except the narrow ones.
-constexpr unsigned MaxDivisionBitsForSize = 16, MaxDivisionBitsForSmallest = 8;
+/// Estimates for a division by a constant as a product: the cycles of its
+/// kernel, and the flash of the code around it for each byte of the dividend.
+constexpr unsigned CyclesPerByteProduct = 7, DivisionGlueBytes = 5;
+/// At -O2 a constant factor or a square gets a float routine of its own if that
+/// is this much faster. Together they may take 1/16 of the device's flash.
+constexpr unsigned MinFloatGainPercent = 10, FloatShareOfFlash = 16;
 
 /// For calls at -Os, outside a loop and in one. LLVM has 50 with bonuses for
 /// both. These take 8% off grbl, and add under 1% to the cycles of Embench.

@@ -38,6 +38,7 @@ struct Path {
   /// The one entered last is last.
   SmallVector<std::shared_ptr<const Loop>, 4> Loops;
   RoundValues Rounds;
+  unsigned Branches = 0;
 };
 
 class Induction {
@@ -353,6 +354,9 @@ Error Induction::branch(const Instr &I, Path &P) {
   std::optional<Counts::Condition> Test = Control.conditionOf(I, P.S);
   if (!Test || Test->Tested.mentions(isPointerSymbol))
     return createStringError("the branch depends on an operand or an address");
+  constexpr unsigned MaxBranches = 40;
+  if (++P.Branches > MaxBranches)
+    return createStringError("a loop has no invariant");
   Test->Tested = P.Known.simplified(Test->Tested);
   for (bool Zero : {false, true}) {
     Path Way = P;

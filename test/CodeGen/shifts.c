@@ -32,6 +32,7 @@ VARIABLE(u64, s64)
 
 // Whole results, and those of which only a part is used or can be set.
 #define BY(n)                                                                  \
+  note64((s64)x / ((s64)1 << (n) % 63));                                       \
   note64(x << (n)), note64(x >> (n)), note64((s64)x >> (n));                   \
   note64((u16)(x >> (n))), note64((u32)((s64)x >> (n))),                       \
       note64((u64)y << (n));                                                   \

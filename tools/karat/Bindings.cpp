@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Bindings.h"
+#include "Operations/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 using namespace karat;
 using namespace llvm;
@@ -28,11 +30,51 @@ Error karat::checkIdentifier(StringRef Name) {
   return Error::success();
 }
 
-static void declare(raw_ostream &OS, const Export &F) {
-  const auto &[Op, Length] = F.Task;
-  OS << formatv("\n/* {0}. Operands have {1} bytes. */\n{2} {3}({4}{5});\n",
-                Op->Description, Length ? utostr(*Length) : "n", Op->Returns,
-                F.Name, Op->Parameters, Length ? "" : ", size_t n");
+Export Export::of(const SizedOperation &Task) {
+  const auto &[Op, Length] = Task;
+  return {"karat_" + Task.str(), Op->Returns.str(),
+          Op->Parameters.str() + (Length ? "" : ", size_t n"),
+          formatv("{0}. Operands have {1} bytes.", Op->Description,
+                  Length ? utostr(*Length) : "n"),
+          Task.contract()};
+}
+
+static Export exportOf(const Signature &S) {
+  return {S.Name, S.Returns, S.Parameters,
+          S.Value + ", computed exactly and then cut to the result's type.",
+          S.Spec};
+}
+
+static Expected<Export> parseFunction(StringRef Text) {
+  if (Text.contains('(') && Text.trim().contains(' ')) {
+    Expected<Signature> S = Signature::parse(Text);
+    if (!S)
+      return S.takeError();
+    for (StringRef Parameter : split(S->Parameters, ", "))
+      if (Error E = checkIdentifier(Parameter.split(' ').second))
+        return E;
+    return exportOf(*S);
+  }
+  const bool Renamed = Text.contains('=');
+  const StringRef Own = Renamed ? Text.split('=').second : Text;
+  Export F;
+  if (std::optional<Signature> S = Signature::named(Own))
+    F = exportOf(*S);
+  else if (Expected<SizedOperation> Task = SizedOperation::parse(Own))
+    F = Export::of(*Task);
+  else
+    return Task.takeError();
+  if (Renamed)
+    F.Name = Text.split('=').first;
+  return F;
+}
+
+Expected<Export> Export::parse(StringRef Text) {
+  Expected<Export> F = parseFunction(Text);
+  if (F)
+    if (Error E = checkIdentifier(F->Name))
+      return E;
+  return F;
 }
 
 /// A condition for the preprocessor that holds on other cores than \p C.
@@ -45,50 +87,86 @@ static std::string otherCores(const Core &C) {
                  C.LongPC ? "!" : "");
 }
 
-std::string karat::declareInC(ArrayRef<Export> Functions, StringRef Device,
-                              const Core &C) {
+static std::string declareInC(ArrayRef<Export> Functions, StringRef Guard,
+                              StringRef Check) {
   std::string Declarations;
-  raw_string_ostream OS(Declarations);
   for (const Export &F : Functions)
-    declare(OS, F);
+    Declarations += formatv("\n/* {0} */\n{1} {2}({3});\n", F.Description,
+                            F.Returns, F.Name, F.Parameters);
   return formatv(
-      R"(/* Written by karat gen. Numbers are unsigned, and are stored as bytes, lowest
- * first. A product must not overlap an operand. */
+      R"(/* Written by karat gen. Numbers in memory are unsigned, and are stored as bytes,
+ * lowest first. A product must not overlap an operand. */
 
 #ifndef KARAT_GEN_{0}_H
 #define KARAT_GEN_{0}_H
 
 #include <stddef.h>
 #include <stdint.h>
-
-#if {1}
-#error "These kernels are for the core of the {2}. Run karat gen with this device's --mcu."
-#endif
-
+{1}
 #ifdef __cplusplus
 extern "C" {{
 #endif
-{3}
+{2}
 #ifdef __cplusplus
 }
 #endif
 
 #endif
 )",
-      Functions.front().Name, otherCores(C), Device, Declarations);
+      Guard, Check, Declarations);
 }
 
-std::string karat::describeToArduino(StringRef Library, StringRef Device) {
+static std::string refuseIf(const Twine &Condition, const Twine &Message) {
+  return ("\n#if " + Condition + "\n#error \"" + Message + "\"\n#endif\n")
+      .str();
+}
+
+std::string karat::declareForOneCore(const Export &F, StringRef Device,
+                                     const Core &C) {
+  return declareInC(F, F.Name,
+                    refuseIf(otherCores(C),
+                             "These kernels are for the core of the " + Device +
+                                 ". Run karat gen with this device's --mcu."));
+}
+
+std::string karat::declareLibrary(ArrayRef<Export> Functions,
+                                  StringRef Library) {
+  return declareInC(
+      Functions, Library,
+      Functions.empty()
+          ? ""
+          : refuseIf("!defined(__AVR_HAVE_MUL__)",
+                     "These kernels need an AVR with a hardware multiplier."));
+}
+
+constexpr StringLiteral Summary = "Fast, proved multiplication for 8-bit AVR.";
+
+// The format requires an address, and a generated library has none.
+std::string karat::describeToArduino(StringRef Library) {
   return formatv(R"(name={0}
 version={1}
 author=karat gen
 maintainer=karat gen
-sentence=Proved, constant-time multiplication of wide integers.
-paragraph=Generated for the {2}.
+sentence={2}
+paragraph=Generated assembly for every core with a hardware multiplier.
 category=Data Processing
-url=
+url=about:blank
 architectures=avr,megaavr
 includes={0}.h
 )",
-                 Library, KARAT_VERSION, Device);
+                 Library, KARAT_VERSION, Summary);
+}
+
+// In an archive, the helpers would be searched before any code asks for them.
+std::string karat::describeToPlatformIO(StringRef Library) {
+  return formatv("{0:2}\n",
+                 json::Value(json::Object{
+                     {"name", Library},
+                     {"version", KARAT_VERSION},
+                     {"description", Summary},
+                     {"keywords", "multiplication, fixed-point, bignum"},
+                     {"frameworks", "*"},
+                     {"platforms", json::Array{"atmelavr", "atmelmegaavr"}},
+                     {"headers", (Library + ".h").str()},
+                     {"build", json::Object{{"libArchive", false}}}}));
 }

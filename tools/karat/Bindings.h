@@ -11,20 +11,29 @@ namespace karat {
 
 /// A function that C can call.
 struct Export {
-  std::string Name;
-  SizedOperation Task;
+  std::string Name, Returns, Parameters, Description;
+  Contract Spec;
+
+  static Export of(const SizedOperation &Task);
+  /// Reads an operation or a named function, either perhaps behind "NAME=", or
+  /// a whole signature.
+  static llvm::Expected<Export> parse(llvm::StringRef Text);
 };
 
 /// Refuses what C or C++ would not take as a name.
 llvm::Error checkIdentifier(llvm::StringRef Name);
 
-/// A header that declares \p Functions, which serve \p Device with its core \p
-/// C. Compiling it for another core is an error.
-std::string declareInC(llvm::ArrayRef<Export> Functions, llvm::StringRef Device,
-                       const Core &C);
+/// A header for a function that serves \p Device with its core \p C. Compiling
+/// it for another core is an error.
+std::string declareForOneCore(const Export &F, llvm::StringRef Device,
+                              const Core &C);
+/// A header for functions that serve every core.
+std::string declareLibrary(llvm::ArrayRef<Export> Functions,
+                           llvm::StringRef Library);
 
-/// The text of an Arduino library's library.properties.
-std::string describeToArduino(llvm::StringRef Library, llvm::StringRef Device);
+/// The texts of library.properties and library.json.
+std::string describeToArduino(llvm::StringRef Library);
+std::string describeToPlatformIO(llvm::StringRef Library);
 
 } // namespace karat
 

@@ -6,10 +6,10 @@ target_compile_definitions(karat PRIVATE KARAT_VERSION="${PROJECT_VERSION}")
 target_include_directories(karat PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(karat PRIVATE KaratAll LLVM)
 
-# `karat bench` finds its examples where an installation has them.
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/modular/*)
+# `karat tables` finds its examples where an installation has them.
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/examples/modular/* ${PROJECT_SOURCE_DIR}/examples/filters/*)
 foreach(example ${examples})
-  cmake_path(GET example FILENAME name)
-  configure_file(${example}
-    ${PROJECT_BINARY_DIR}/share/doc/karat/examples/modular/${name} COPYONLY)
+  configure_file(${PROJECT_SOURCE_DIR}/${example}
+    ${PROJECT_BINARY_DIR}/share/doc/karat/${example} COPYONLY)
 endforeach()

@@ -5,6 +5,7 @@
 #include "Catalog/Catalog.h"
 #include "Select/AlgorithmOption.h"
 #include "Select/RAMCheck.h"
+#include "Support/Tuning.h"
 #include "Verify/Prover.h"
 
 #include "llvm/Support/WithColor.h"
@@ -55,7 +56,7 @@ static Error checkAlgorithm(Algorithm Forced, const Contract &Spec) {
   return Error::success();
 }
 
-Expected<Kernel> KernelOptions::kernel(const Contract &Spec) const {
+Expected<Kernel> KernelOptions::select(const Contract &Spec) const {
   Device Target;
   std::optional<Catalog> UserPlans;
   if (Error E = device().moveInto(Target))
@@ -69,7 +70,9 @@ Expected<Kernel> KernelOptions::kernel(const Contract &Spec) const {
   Preferences Prefs;
   Prefs.Aim = Aim;
   Prefs.Forced = Forced;
-  Prefs.DeviceFlash = Target.FlashBytes;
+  Prefs.DeviceFlash = Target.Processor.HasCall && !Spec.Target.HasCall
+                          ? tuning::SmallDeviceFlash
+                          : Target.FlashBytes;
   if (FlashBudget.getNumOccurrences())
     Prefs.FlashBudget = FlashBudget;
   Prefs.UserPlans = UserPlans ? &*UserPlans : nullptr;
@@ -81,12 +84,19 @@ Expected<Kernel> KernelOptions::kernel(const Contract &Spec) const {
     return createStringError("the kernel's proof failed: " +
                              toString(P.takeError()));
   K->Price = P->Price;
-  if (K->Price.Bytes > Prefs.FlashBudget.value_or(~0U))
+  return K;
+}
+
+Expected<Kernel> KernelOptions::kernel(const Contract &Spec) const {
+  Expected<Kernel> K = select(Spec);
+  if (!K)
+    return K;
+  if (FlashBudget.getNumOccurrences() && K->Price.Bytes > FlashBudget)
     WithColor::warning(errs(), "karat")
         << "no kernel fits --flash-budget=" << FlashBudget
         << "; the smallest is written, which takes " << K->Price.Bytes
         << " bytes\n";
-  if (Error E = checkRAM(*K, Target, MCU))
+  if (Error E = checkRAM(*K, cantFail(device()), MCU))
     WithColor::warning(errs(), "karat") << toString(std::move(E)) << '\n';
   return K;
 }

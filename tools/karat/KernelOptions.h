@@ -14,6 +14,8 @@ struct KernelOptions : ContractOptions {
   explicit KernelOptions(Command &Owner);
 
   /// The kernel for \p Spec, proved, and priced by its proof.
+  llvm::Expected<Kernel> select(const Contract &Spec) const;
+  /// The same, with a warning if it does not fit the budget or the device.
   llvm::Expected<Kernel> kernel(const Contract &Spec) const;
   /// The same for the contract that the options state.
   llvm::Expected<Kernel> kernel() const;

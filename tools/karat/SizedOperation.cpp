@@ -27,7 +27,8 @@ Expected<SizedOperation> SizedOperation::parse(StringRef Text) {
       return ofWidth(Op, Bits);
   }
   return createStringError(
-      "'" + Text + "' is not an operation, such as mul256, add128 or sqr_n");
+      "'" + Text +
+      "' is not an operation, such as mul256, sqr_n, q15 or umulhi32");
 }
 
 std::string SizedOperation::str() const {

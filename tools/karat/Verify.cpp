@@ -69,15 +69,8 @@ static Error verifyLength(const KernelFile &File, StringRef Path,
   return Error::success();
 }
 
-static Error verifyFile(StringRef Path) {
-  Expected<std::string> Text = readFile(Path);
-  if (!Text)
-    return Text.takeError();
-  Expected<KernelFile> File = readKernelFile(*Text, Path);
-  if (!File)
-    return File.takeError();
-
-  bool HasLength = File->Main->Spec.LengthReg.has_value();
+static Error verifyKernel(const KernelFile &File, StringRef Path) {
+  bool HasLength = File.Main->Spec.LengthReg.has_value();
   if (!HasLength && !Lengths.empty())
     return createStringError(Path + ": --length is for kernels with a "
                                     "run-time length, and this has none");
@@ -86,7 +79,25 @@ static Error verifyFile(StringRef Path) {
   if (Wanted.empty())
     append_range(Wanted, seq_inclusive(0U, HasLength ? LastDefaultLength : 0));
   for (unsigned Length : Wanted)
-    if (Error E = verifyLength(*File, Path, Length))
+    if (Error E = verifyLength(File, Path, Length))
+      return E;
+  return Error::success();
+}
+
+static Error verifyFile(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<KernelBundle> Bundle = readKernelBundle(*Text, Path);
+  if (!Bundle)
+    return Bundle.takeError();
+  if (Bundle->Kernels.empty())
+    return createStringError(Path + ": the file has no kernel to prove");
+  for (const std::string &Routine : Bundle->Routines)
+    WithColor::warning(errs(), "karat")
+        << Path << ": " << Routine << " has no contract, and is not proved\n";
+  for (const KernelFile &File : Bundle->Kernels)
+    if (Error E = verifyKernel(File, Path))
       return E;
   return Error::success();
 }

@@ -98,7 +98,34 @@ static Value *shift(BinaryOperator &I, unsigned Distance, unsigned Demanded) {
   return window(B, Asm.finish(), Steps - Moved - 8 * Start, 64, Signed);
 }
 
+/// A signed division by a power of two is a sum and a shift. The back end would
+/// make the addend with a second shift, where a mask of the sign does.
+static void expandSignedHalvings(Function &F, const BackEnd &AVR) {
+  for (BinaryOperator *I : instructionsOf<BinaryOperator>(F)) {
+    const APInt *Divisor = nullptr;
+    if (!I->getType()->isIntegerTy(64) || I->isExact() ||
+        !match(I, m_SDiv(m_Value(), m_Power2(Divisor))) ||
+        Divisor->isNegative() || !mayOptimize(F, AVR, "constant-shifts"))
+      continue;
+    IRBuilder<> B(I);
+    Value *X = B.CreateFreeze(I->getOperand(0));
+    Value *Sign =
+        B.CreateAShr(B.CreateTrunc(B.CreateLShr(X, 48), B.getInt16Ty()), 15);
+    Value *Addend = B.getInt64(0);
+    for (unsigned Place = 0; Place < Divisor->logBase2(); Place += 16)
+      Addend = B.CreateOr(
+          B.CreateShl(
+              B.CreateZExt(
+                  B.CreateAnd(Sign, (*Divisor - 1).extractBits(16, Place)),
+                  I->getType()),
+              Place),
+          Addend);
+    replace(*I, B.CreateAShr(B.CreateAdd(X, Addend), Divisor->logBase2()));
+  }
+}
+
 void karat::lowerConstantShifts(Function &F, const BackEnd &AVR) {
+  expandSignedHalvings(F, AVR);
   SmallVector<std::pair<Instruction *, unsigned>> Rotations, Shifts;
   for (Instruction &I : instructions(F)) {
     const unsigned Bits =

@@ -1,0 +1,1 @@
+karat_library(Routines USES Looped)
