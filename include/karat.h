@@ -63,7 +63,7 @@ static inline void karat_sqr(void *r, const void *a, size_t n)
 static inline void karat_mullo(void *r, const void *a, const void *b, size_t n)
     KARAT_LABEL_("karat_mullo_v1");
 
-/* In the next nine, r, a and b have n bytes, and may be the same object, though
+/* In the next ten, r, a and b have n bytes, and may be the same object, though
  * they must not overlap in any other way. A sum returns its carry: the part
  * above r. A difference returns its borrow: the multiple of 256^n that was
  * added to make r.
@@ -96,6 +96,11 @@ static inline uint32_t karat_muladd(void *r, const void *a, const void *b,
 static inline uint32_t karat_muladdc(void *r, const void *a, const void *b,
                                      uint32_t k, uint32_t c, size_t n)
     KARAT_LABEL_("karat_muladdc_v1");
+
+/* r = a - b * k. */
+static inline uint32_t karat_mulsub(void *r, const void *a, const void *b,
+                                    uint32_t k, size_t n)
+    KARAT_LABEL_("karat_mulsub_v1");
 
 /* Exchanges a and b if the lowest bit of `bit` is set. */
 static inline void karat_cswap(void *a, void *b, uint8_t bit, size_t n)
@@ -195,6 +200,11 @@ static inline uint32_t karat_muladdc(void *r, const void *a, const void *b,
   return karat_linear_(r, a, b, k, c, 0, n);
 }
 
+static inline uint32_t karat_mulsub(void *r, const void *a, const void *b,
+                                    uint32_t k, size_t n) {
+  return karat_linear_(r, a, b, k, 0, 1, n);
+}
+
 static inline void karat_cswap(void *a, void *b, uint8_t bit, size_t n) {
   unsigned char *x = KARAT_CAST_(unsigned char *, a);
   unsigned char *y = KARAT_CAST_(unsigned char *, b);
@@ -209,6 +219,8 @@ static inline void karat_cswap(void *a, void *b, uint8_t bit, size_t n) {
 
 /* Montgomery arithmetic modulo an odd m of n bytes, with R = 256^n, for n up to
  * 512. minv is karat_minv(m). r may be a or b, but must not overlap m or t.
+ * The loop for an n that is not constant is proved for n up to 66, and for 128,
+ * 256 and 512.
  */
 
 /* The plain C takes stack for the least of 32, 66, 128, 256 and this many bytes
@@ -290,6 +302,14 @@ static inline void karat_reduce_once_(unsigned char *r, unsigned top,
   }
 }
 
+/* The position of the highest byte of m that is not zero. */
+static inline size_t karat_last_(const unsigned char *m, size_t n) {
+  size_t i, last = 0;
+  for (i = 0; i < n; i++)
+    last ^= (last ^ i) & karat_mask_((m[i] + 0xffU) >> 8);
+  return last;
+}
+
 /* The four bytes of top * R + x from byte `last` + 1 down, with zeros below x.
  * Those above them are zero. The bytes of x are taken xor `flip`.
  */
@@ -328,11 +348,10 @@ static inline void karat_tomont(void *r, const void *a, const void *m,
   const unsigned char *x = KARAT_CAST_(const unsigned char *, a);
   const unsigned char *z = KARAT_CAST_(const unsigned char *, m);
   uint32_t divisor;
-  size_t i, k, last = 0;
+  size_t i, k, last;
   if (n == 0)
     return;
-  for (i = 0; i < n; i++)
-    last ^= (last ^ i) & karat_mask_((z[i] + 0xffU) >> 8);
+  last = karat_last_(z, n);
   divisor = karat_leading_(z, 0, 0, last, n) + 1;
   /* The remainder is kept complemented, so that subtracting is adding. */
   for (i = 0; i < n; i++)
@@ -448,6 +467,8 @@ static inline void karat_montsqr_lazy(void *r, const void *a, const void *m,
                                       uint32_t minv, size_t n) {
   karat_mont_(r, a, a, m, KARAT_CAST_(unsigned char, minv), 0, n);
 }
+
+#include "karat_field.h"
 
 #undef KARAT_APART_
 #undef KARAT_LABEL_

@@ -3,9 +3,11 @@
  * karat::uint<Bits>: an unsigned integer of any whole number of bytes, for
  * C++11 with no standard library. Arithmetic wraps, as for `unsigned`.
  *
- * With the Karat plugin, +, - and * are the kernels of karat.h, and the
- * ordering of two numbers is a borrow. Shifts take a time that depends on the
- * count, and everything else is written without a branch on a value.
+ * karat::residue<Bits, Modulus>: such a number modulo a constant.
+ *
+ * With the Karat plugin, arithmetic and comparisons are the kernels of karat.h.
+ * Shifts take a time that depends on the count, and everything else is written
+ * without a branch on a value.
  */
 
 #ifndef KARAT_UINT_H
@@ -62,12 +64,7 @@ public:
     assign(other);
   }
 
-  explicit operator bool() const {
-    uint8_t any = 0;
-    for (size_t i = 0; i < size; i++)
-      any |= bytes[i];
-    return any != 0;
-  }
+  explicit operator bool() const { return ~karat_is_zero(bytes, size) & 1; }
 
   /* The lowest bytes. */
   template <class T, class = typename detail::promoted<T>::type>
@@ -107,14 +104,11 @@ public:
 
   /* A count of Bits or more gives zero. */
   uint &operator<<=(unsigned count) {
-    for (size_t i = size; i-- > 0;)
-      bytes[i] =
-          static_cast<uint8_t>(pair_at(i - count / 8 - 1) << count % 8 >> 8);
+    karat_shl(bytes, bytes, count, size);
     return *this;
   }
   uint &operator>>=(unsigned count) {
-    for (size_t i = 0; i < size; i++)
-      bytes[i] = static_cast<uint8_t>(pair_at(i + count / 8) >> count % 8);
+    karat_shr(bytes, bytes, count, size);
     return *this;
   }
 
@@ -176,8 +170,7 @@ public:
   friend bool operator==(const uint &a, const uint &b) { return !(a ^ b); }
   friend bool operator!=(const uint &a, const uint &b) { return !(a == b); }
   friend bool operator<(const uint &a, const uint &b) {
-    uint unused;
-    return karat_sub(unused.bytes, a.bytes, b.bytes, size) & 1;
+    return karat_less(a.bytes, b.bytes, size) & 1;
   }
   friend bool operator>(const uint &a, const uint &b) { return b < a; }
   friend bool operator<=(const uint &a, const uint &b) { return !(b < a); }
@@ -189,12 +182,6 @@ private:
       bytes[i] = i < From / 8 ? other.bytes[i] : 0;
   }
 
-  /* Bytes i and i + 1, with zeros on both sides of the number. */
-  unsigned pair_at(size_t i) const {
-    size_t next = i + 1;
-    return (i < size ? bytes[i] : 0U) | (next < size ? bytes[next] : 0U) << 8;
-  }
-
   /* Becomes the quotient, a bit at a time, and returns the remainder. */
   uint divide(const uint &divisor) {
     uint rest{}, less;
@@ -202,7 +189,7 @@ private:
       uint8_t next = karat_add(bytes, bytes, bytes, size);
       karat_addc(rest.bytes, rest.bytes, rest.bytes, next & 1, size);
       uint8_t fits = karat_sub(less.bytes, rest.bytes, divisor.bytes, size) ^ 1;
-      karat_cswap(rest.bytes, less.bytes, fits, size);
+      karat_cmov(rest.bytes, less.bytes, fits, size);
       bytes[0] |= fits;
     }
     return rest;
@@ -227,16 +214,110 @@ template <unsigned Bits> uint<2 * Bits> sqr_wide(const uint<Bits> &a) {
   return r;
 }
 
-/* Costs as much as a product of two of the wider factor. */
 template <unsigned A, unsigned B, typename detail::enable_if<A != B>::type = 0>
 uint<A + B> mul_wide(const uint<A> &a, const uint<B> &b) {
-  typedef uint<(A > B ? A : B)> wider;
-  return uint<A + B>(mul_wide(wider(a), wider(b)));
+  uint<A + B> r;
+  karat_mul_mixed(r.bytes, a.bytes, A / 8, b.bytes, B / 8);
+  return r;
 }
 
 template <unsigned Bits> void cswap(uint<Bits> &a, uint<Bits> &b, bool swap) {
   karat_cswap(a.bytes, b.bytes, swap, Bits / 8);
 }
+
+/* Modulus is a constant array, lowest byte first, and is at least 2:
+ *
+ *     const uint8_t p[4] = {0xfb, 0xff, 0xff, 0xff};
+ *     typedef karat::residue<32, p> element;
+ */
+template <unsigned Bits, const uint8_t (&Modulus)[Bits / 8]> class residue {
+public:
+  /* `residue x;` has no value and `residue x{};` is zero. */
+  residue() = default;
+
+  /* Takes the remainder, which costs a product. */
+  explicit residue(const uint<Bits> &x) : number(1) {
+    karat_modmul(number.bytes, number.bytes, x.bytes, Modulus, Bits / 8);
+  }
+
+  /* It is below the modulus. */
+  const uint<Bits> &value() const { return number; }
+
+  residue &operator+=(const residue &b) { return add(*this, b); }
+  residue &operator-=(const residue &b) { return subtract(*this, b); }
+  residue &operator*=(const residue &b) { return multiply(*this, b); }
+  residue &operator/=(const residue &b) { return *this *= b.inverse(); }
+  residue operator+() const { return *this; }
+  residue operator-() const { return residue{} - *this; }
+
+  friend residue operator+(const residue &a, const residue &b) {
+    residue r;
+    r.add(a, b);
+    return r;
+  }
+  friend residue operator-(const residue &a, const residue &b) {
+    residue r;
+    r.subtract(a, b);
+    return r;
+  }
+  friend residue operator*(const residue &a, const residue &b) {
+    residue r;
+    r.multiply(a, b);
+    return r;
+  }
+  friend residue operator/(const residue &a, const residue &b) {
+    return a * b.inverse();
+  }
+  friend bool operator==(const residue &a, const residue &b) {
+    return a.number == b.number;
+  }
+  friend bool operator!=(const residue &a, const residue &b) {
+    return !(a == b);
+  }
+  friend void cswap(residue &a, residue &b, bool swap) {
+    karat::cswap(a.number, b.number, swap);
+  }
+
+  residue squared() const {
+    residue r;
+    karat_modsqr(r.number.bytes, number.bytes, Modulus, Bits / 8);
+    return r;
+  }
+
+  /* For an odd prime modulus, as is division. Zero gives zero. */
+  residue inverse() const {
+    residue r;
+    karat_modinv(r.number.bytes, number.bytes, Modulus, Bits / 8);
+    return r;
+  }
+
+  /* For an odd modulus. */
+  template <unsigned Size> residue pow(const uint<Size> &exponent) const {
+    residue r;
+    karat_modexp(r.number.bytes, number.bytes, exponent.bytes, Size / 8,
+                 Modulus, Bits / 8);
+    return r;
+  }
+
+private:
+  residue &add(const residue &a, const residue &b) {
+    karat_modadd(number.bytes, a.number.bytes, b.number.bytes, Modulus,
+                 Bits / 8);
+    return *this;
+  }
+  residue &subtract(const residue &a, const residue &b) {
+    karat_modsub(number.bytes, a.number.bytes, b.number.bytes, Modulus,
+                 Bits / 8);
+    return *this;
+  }
+  residue &multiply(const residue &a, const residue &b) {
+    karat_modmul(number.bytes, a.number.bytes, b.number.bytes, Modulus,
+                 Bits / 8);
+    return *this;
+  }
+
+  uint<Bits> number;
+};
 
 } // namespace karat
 

@@ -124,7 +124,7 @@ static const Row *findEquation(const Rows &All) {
 
 /// Solves \p Zero for a variable if one has the factor 1 or -1. Otherwise takes
 /// a step of Euclid's algorithm toward that, by a change of variables.
-static void useEquation(Rows &All, const Row Zero) {
+static void useEquation(Rows &All, const Row &Zero) {
   auto Size = [](int64_t Factor) { return uint64_t(std::abs(Factor)) - 1; };
   size_t Least =
       min_element(Zero.Factors,
@@ -185,7 +185,7 @@ static bool contradicts(Rows All) {
     if (All.empty() || All.size() > MaxRows)
       break;
     if (const Row *Zero = findEquation(All))
-      useEquation(All, *Zero);
+      useEquation(All, Row(*Zero));
     else
       eliminate(All, chooseVariable(All));
   }

@@ -11,6 +11,9 @@ DefaultPlanner::DefaultPlanner(ArrayRef<const Catalog *> Sources) {
   for (const Catalog *Source : Sources) {
     const CatalogEntry *Previous = nullptr;
     for (const CatalogEntry &E : Source->entries()) {
+      // Its products were tuned to what they leave for the reduction.
+      if (E.Spec.as<Residue>())
+        continue;
       // A front starts with its fastest plan.
       if (!Previous || !(Previous->Spec.Result == E.Spec.Result) ||
           frontKey(Previous->Spec) != frontKey(E.Spec))

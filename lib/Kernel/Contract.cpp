@@ -129,11 +129,19 @@ Error Contract::validate() const {
   if (Result.Offset ||
       any_of(inputs(), [](const Operand *O) { return O->Offset; }))
     return createStringError("'in place' is for operands with no offset");
-  return requirePlainMemory("'in place'");
+  if (Result.Where != Operand::Kind::Memory || MayOverlap)
+    return createStringError(
+        "'in place' needs a result in memory, with no overlap");
+  return Error::success();
 }
 
 APInt Contract::evaluate(OperandValues Read) const {
   return std::visit([&](auto &Kind) { return Kind.evaluate(*this, Read); },
+                    Meaning);
+}
+
+APInt Contract::canonical(const APInt &Outputs) const {
+  return std::visit([&](auto &Kind) { return Kind.canonical(Outputs); },
                     Meaning);
 }
 

@@ -6,7 +6,9 @@
 #define KARAT_KERNEL_CONTRACT_H
 
 #include "AVR/Core.h"
+#include "Kernel/Choices.h"
 #include "Kernel/Reduction.h"
+#include "Kernel/Residue.h"
 
 #include <variant>
 
@@ -96,6 +98,8 @@ struct Contract {
 
   /// The outputs, one above the other.
   llvm::APInt evaluate(OperandValues Read) const;
+  /// \p Outputs as evaluate() gives them, where several values are right.
+  llvm::APInt canonical(const llvm::APInt &Outputs) const;
   /// The sum of the terms, modulo 2^Width.
   llvm::APInt sum(unsigned Width, OperandValues Read) const;
 };

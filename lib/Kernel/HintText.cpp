@@ -72,6 +72,13 @@ void karat::printHint(raw_ostream &OS, const Hint &H) {
     print(OS << "claim ", C->Bytes);
     for (const Sum &Form : C->Forms)
       print(OS << " =", Form);
+  } else if (const auto *M = std::get_if<Congruence>(&H.What)) {
+    print(OS << "quotient", M->Quotient);
+    if (M->Rest)
+      print(OS << " leaves", *M->Rest);
+  } else if (const auto *E = std::get_if<Estimate>(&H.What)) {
+    print(OS << "estimate ", E->Bytes);
+    print(OS << " point " << E->Point << " =", E->Form);
   }
 }
 
@@ -137,17 +144,32 @@ static bool consume(StringRef &S, Summand &Part) {
   return true;
 }
 
+static bool consume(StringRef &S, Sum &Form) {
+  do {
+    if (!consume(S, Form.emplace_back()))
+      return false;
+  } while (S.consume_front("+") || S.starts_with("-"));
+  return true;
+}
+
 static bool consume(StringRef &S, Claim &C) {
   if (!consume(S, C.Bytes))
     return false;
-  while (S.consume_front("=")) {
-    Sum &Form = C.Forms.emplace_back();
-    do {
-      if (!consume(S, Form.emplace_back()))
-        return false;
-    } while (S.consume_front("+") || S.starts_with("-"));
-  }
+  while (S.consume_front("="))
+    if (!consume(S, C.Forms.emplace_back()))
+      return false;
   return !C.Forms.empty();
+}
+
+static bool consume(StringRef &S, Congruence &C) {
+  return consume(S, C.Quotient) &&
+         (!S.consume_front("leaves") || consume(S, C.Rest.emplace()));
+}
+
+static bool consume(StringRef &S, Estimate &E) {
+  return consume(S, E.Bytes) && S.consume_front("point") &&
+         !S.consumeInteger(10, E.Point) && S.consume_front("=") &&
+         consume(S, E.Form);
 }
 
 static bool consume(StringRef &S, Cancellation &Z) {
@@ -177,6 +199,10 @@ Expected<Hint> karat::parseHint(StringRef Text) {
     Read = consume(S, H.What.emplace<Cancellation>());
   else if (S.consume_front("difference"))
     Read = consume(S, H.What.emplace<Subtraction>());
+  else if (S.consume_front("quotient"))
+    Read = consume(S, H.What.emplace<Congruence>());
+  else if (S.consume_front("estimate"))
+    Read = consume(S, H.What.emplace<Estimate>());
   else if (S.consume_front("remainder"))
     Read = consume(S, H.What.emplace<Remainder>().Bytes);
   if (Read && S.empty())

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -71,7 +72,8 @@ struct Cancellation {
 };
 
 /// For a Montgomery reduction: the n + 1 bytes of U - M, or if it is lazy of
-/// U - R, whose sign decides the final subtraction.
+/// U - R, whose sign decides the final subtraction. For a residue: the number
+/// so far in two's complement, whose sign decides a correction.
 struct Subtraction {
   NamedNumber Difference;
   /// If not 0, the n bytes that this pair points to go before those.
@@ -80,8 +82,23 @@ struct Subtraction {
   NamedNumber Quotient;
 };
 
-using HintKind =
-    std::variant<Binding, Claim, Remainder, Cancellation, Subtraction>;
+/// For a residue: Quotient times the modulus is taken off the number so far.
+/// Any Rest is what that leaves, written so that its bounds are plain to see.
+struct Congruence {
+  Sum Quotient;
+  std::optional<Sum> Rest;
+};
+
+/// For a residue: Bytes equals Form. What it has above its lowest Point bytes,
+/// times the modulus, is taken off the number so far.
+struct Estimate {
+  NamedNumber Bytes;
+  unsigned Point = 0;
+  Sum Form;
+};
+
+using HintKind = std::variant<Binding, Claim, Remainder, Cancellation,
+                              Subtraction, Congruence, Estimate>;
 
 struct Hint {
   /// It applies each time control reaches the instruction with this index.

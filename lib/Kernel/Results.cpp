@@ -51,12 +51,12 @@ APInt WithCarry::evaluate(const Contract &Spec, OperandValues Read) const {
   return Total;
 }
 
-Contract Swap::contract(const Operand &A, const Operand &B,
-                        const Operand &Bit) {
+Contract Swap::contract(const Operand &A, const Operand &B, const Operand &Bit,
+                        bool OneWay) {
   Contract Spec;
   Spec.Result = A;
   Spec.Terms = {{A, std::nullopt}, {B, Bit}, {A, Bit, /*Negative=*/true}};
-  Spec.Meaning = Swap();
+  Spec.Meaning = Swap{{}, OneWay};
   return Spec;
 }
 
@@ -65,17 +65,18 @@ const Operand &Swap::bit(const Contract &Spec) { return *Spec.Terms[1].B; }
 
 bool Swap::consume(StringRef &S, Contract &Spec) {
   Operand Other, Bit;
-  if (!Spec.Terms.empty() || !S.consume_front("<->"))
+  if (!Spec.Terms.empty() || !S.consume_front("<-"))
     return true;
+  bool OneWay = !S.consume_front(">");
   if (!consumeOperand(S, Other) || !S.consume_front("if") ||
       !consumeOperand(S, Bit))
     return false;
-  Spec = contract(Spec.Result, Other, Bit);
+  Spec = contract(Spec.Result, Other, Bit, OneWay);
   return true;
 }
 
 void Swap::print(raw_ostream &OS, const Contract &Spec) const {
-  OS << " <-> " << other(Spec) << " if " << bit(Spec);
+  OS << (OneWay ? " <- " : " <-> ") << other(Spec) << " if " << bit(Spec);
 }
 
 Error Swap::validate(const Contract &Spec) const {
@@ -92,5 +93,7 @@ Error Swap::validate(const Contract &Spec) const {
 
 APInt Swap::evaluate(const Contract &Spec, OperandValues Read) const {
   APInt A = Read(Spec.Result), B = Read(other(Spec));
-  return Read(bit(Spec))[0] ? A.concat(B) : B.concat(A);
+  if (Read(bit(Spec))[0])
+    std::swap(A, B);
+  return OneWay ? A : B.concat(A);
 }

@@ -24,6 +24,8 @@ struct Truncated {
   }
   /// The contract's outputs, one above the other.
   llvm::APInt evaluate(const Contract &Spec, OperandValues Read) const;
+  /// The value of evaluate() that \p Outputs are as good as.
+  llvm::APInt canonical(const llvm::APInt &Outputs) const { return Outputs; }
   /// What it reads besides the terms, and what it writes besides the result.
   llvm::SmallVector<const Operand *, 2> inputs() const { return {}; }
   std::optional<Operand> output(const Contract &) const { return {}; }
@@ -51,9 +53,12 @@ struct WithCarry : Truncated {
 
 /// The result and another object change places if a bit is 1.
 struct Swap : Truncated {
+  /// The other object stays as it is.
+  bool OneWay = false;
+
   /// Its terms are A + B * Bit - A * Bit.
   static Contract contract(const Operand &A, const Operand &B,
-                           const Operand &Bit);
+                           const Operand &Bit, bool OneWay = false);
   static const Operand &other(const Contract &Spec);
   static const Operand &bit(const Contract &Spec);
 
@@ -62,8 +67,9 @@ struct Swap : Truncated {
   llvm::Error validate(const Contract &Spec) const;
   llvm::APInt evaluate(const Contract &Spec, OperandValues Read) const;
   std::optional<Operand> output(const Contract &Spec) const {
-    return other(Spec);
+    return OneWay ? std::nullopt : std::optional(other(Spec));
   }
+  bool operator==(const Swap &Other) const { return OneWay == Other.OneWay; }
 };
 
 } // namespace karat

@@ -95,6 +95,7 @@ private:
   void flagStep();
   void wordStep(unsigned Bytes);
   void swapStep(unsigned Bytes);
+  void moveStep();
   void productStep(unsigned Bytes);
   void advanceSecond();
   void accumulate(Regs &Sum, unsigned Column, unsigned Count, uint64_t Max,
@@ -197,6 +198,18 @@ void Emitter::swapStep(unsigned Bytes) {
   A.transfer(Opcode::StInc, Own, Bytes, ResultPointer);
   A.transfer(Opcode::StInc, Other, Bytes, SecondPointer);
   Pool.release({Own, Own + 1, Other, Other + 1, T, T + 1});
+}
+
+/// r += (a - r) & mask.
+void Emitter::moveStep() {
+  unsigned Own = Pool.take();
+  A.op(Opcode::Ld, Own, ResultPointer);
+  A.op(Opcode::LdInc, 0, FirstPointer);
+  A.op(Opcode::Sub, 0, Own);
+  A.op(Opcode::And, 0, Carry.front());
+  A.op(Opcode::Add, Own, 0);
+  A.op(Opcode::StInc, Own, ResultPointer);
+  Pool.release(Own);
 }
 
 /// Adds \p Count bytes from \p Column up. The sum is then at most \p Max, which
@@ -313,6 +326,8 @@ void Emitter::block(unsigned Bytes) {
       flagStep();
     else if (L.What == Kind::Swap)
       swapStep(Count = std::min(Bytes, 2U));
+    else if (L.What == Kind::Move)
+      moveStep();
     else if (!L.multiplies())
       wordStep(Count = std::min(Bytes, Pool.unsaved()));
     else
@@ -417,7 +432,8 @@ void Emitter::enter() {
   if (!Spec.as<Swap>() && L.What != Kind::Multiply)
     Pointers.emplace_back(FirstPointer, Spec.Terms.front().A.Reg);
   if (Second.A.Where == Operand::Kind::Memory)
-    Pointers.emplace_back(SecondPointer, Second.A.Reg);
+    Pointers.emplace_back(L.What == Kind::Move ? FirstPointer : SecondPointer,
+                          Second.A.Reg);
   for (auto [Pointer, Argument] : Pointers)
     A.copyPair(Pointer, Argument);
 
@@ -429,7 +445,7 @@ void Emitter::enter() {
   }
   if (Spec.LengthReg)
     Taken |= regMask(Counter = *Spec.LengthReg, 2);
-  Pool = FreeRegisters(regMask(2, Spec.as<Swap>() ? 26 : 24) & ~Taken);
+  Pool = FreeRegisters(regMask(2, L.What == Kind::Swap ? 26 : 24) & ~Taken);
   if (L.Length && isLooped())
     Counter = Pool.take();
   if (!L.Length && Stride > 1) {

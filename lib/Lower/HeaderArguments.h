@@ -24,16 +24,17 @@ struct Arrangement {
 };
 
 /// Specializes \p Op, which has its length, by what is known at \p Call, and
-/// drops the arguments that this makes needless from \p A.
+/// drops the arguments that this makes needless from \p A. An error says why
+/// the call is better left alone.
 #define KARAT_FAMILY(Type)                                                     \
-  Contract specialize(Type Op, llvm::CallBase &Call, KernelPool &Pool,         \
-                      Arrangement &A);
+  llvm::Expected<Contract> specialize(Type Op, llvm::CallBase &Call,           \
+                                      KernelPool &Pool, Arrangement &A);
+KARAT_FAMILY(OtherOp)
 #include "Operations/Operations.def"
 
-inline Contract specialize(OtherOp Op, llvm::CallBase &, KernelPool &,
-                           Arrangement &) {
-  return Op.contract();
-}
+/// The \p Bytes bytes at \p Pointer, if they are constant data in RAM.
+std::optional<llvm::APInt> constantAt(llvm::Value *Pointer, unsigned Bytes,
+                                      const llvm::DataLayout &Layout);
 
 } // namespace karat
 

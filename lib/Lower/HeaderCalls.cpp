@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -47,23 +48,59 @@ static Function *findFallback(Module &M, const Operation &H) {
              : nullptr;
 }
 
-/// None if the call has nothing to do.
-static std::optional<Arrangement> arrange(CallBase &Call, const Operation &H,
-                                          KernelPool &Pool) {
+std::optional<APInt> karat::constantAt(Value *Pointer, unsigned Bytes,
+                                       const DataLayout &Layout) {
+  auto *Address = dyn_cast<Constant>(Pointer);
+  APInt Number(8 * Bytes, 0);
+  for (unsigned I = 0; I < Bytes; ++I) {
+    APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), I);
+    Type *Byte = Type::getInt8Ty(Pointer->getContext());
+    auto *Known = dyn_cast_or_null<ConstantInt>(
+        Address ? ConstantFoldLoadFromConstPtr(Address, Byte, Offset, Layout)
+                : nullptr);
+    if (!Known)
+      return std::nullopt;
+    Number.insertBits(Known->getValue(), 8 * I);
+  }
+  return Number;
+}
+
+/// None if the call has nothing to do, and an error if it gets no kernel.
+static Expected<std::optional<Arrangement>>
+arrange(CallBase &Call, const Operation &H, KernelPool &Pool) {
   unsigned Last = Call.arg_size() - 1;
-  auto *N = dyn_cast<ConstantInt>(Call.getArgOperand(Last));
-  // Even for no bytes there may be a word to return, which the loop does.
-  if (N && N->isZero() && Call.getType()->isVoidTy())
+  auto ConstantArgument = [&](unsigned Index) -> std::optional<unsigned> {
+    if (auto *Known = dyn_cast<ConstantInt>(Call.getArgOperand(Index)))
+      return Known->getLimitedValue(UINT_MAX);
     return std::nullopt;
+  };
+  std::optional<unsigned> Length = ConstantArgument(Last);
+  // Even for no bytes there may be a word to return, which the loop does, or
+  // the other factor's length of zeros to write.
+  if (Length == 0U && Call.getType()->isVoidTy() && !H.Parameters.contains('['))
+    return std::nullopt;
+  if (Length == 0U || Length > MaxOperandBits / 8)
+    Length.reset();
+
   Arrangement A;
-  append_range(A.Arguments, seq(Last));
-  A.Spec = std::visit(
-      [&](auto Op) {
-        if (N && !N->isZero() && N->getValue().ule(MaxOperandBits / 8))
-          Op.Length = N->getZExtValue();
-        return specialize(Op, Call, Pool, A);
-      },
-      H.Op);
+  Constants Given;
+  const SmallVector<StringRef> Parameters = parametersOf(H);
+  for (auto [Index, InC] : enumerate(drop_end(Parameters)))
+    if (!InC.starts_with('['))
+      A.Arguments.push_back(Index);
+    else if (!InC.contains('*'))
+      Given.Count = ConstantArgument(Index);
+    else if (Length)
+      Given.Modulus =
+          constantAt(Call.getArgOperand(Index), *Length, Call.getDataLayout());
+  Expected<AnyOp> Op = H.with(Length, Given);
+  if (!Op)
+    return Op.takeError();
+  if (Error E =
+          std::visit([&](auto Each) { return specialize(Each, Call, Pool, A); },
+                     *Op)
+              .moveInto(A.Spec))
+    return E;
   if (A.Spec.LengthReg)
     A.Arguments.push_back(Last);
   return A;
@@ -94,7 +131,7 @@ static Function *declareOpaque(Function &Fallback, const Operation &H) {
     if (InC.contains('*'))
       F->addParamAttr(I, Attribute::getWithCaptureInfo(F->getContext(),
                                                        CaptureInfo::none()));
-    if (InC.starts_with("const"))
+    if (InC.ltrim('[').starts_with("const"))
       F->addParamAttr(I, Attribute::ReadOnly);
   }
   return F;
@@ -151,15 +188,17 @@ struct HeaderSite {
   /// Null if the call has turned out to be unreachable.
   WeakVH Call;
   const Operation *Op;
-  std::optional<Arrangement> How;
+  bool InFallback;
 };
 
 } // namespace
 
-static Error lowerCall(CallBase &Call, const Operation &H,
-                       const std::optional<Arrangement> &A, KernelPool &Pool) {
+static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
   Function &Caller = *Call.getFunction();
   if (Error E = Pool.deviceOf(Caller).takeError())
+    return E;
+  std::optional<Arrangement> A;
+  if (Error E = arrange(Call, H, Pool).moveInto(A))
     return E;
   if (A) {
     Expected<const ProvedKernel &> K = Pool.get(A->Spec, Caller);
@@ -189,38 +228,45 @@ static Error lowerCall(CallBase &Call, const Operation &H,
   return Error::success();
 }
 
-static void lowerHeaderCalls(Module &M, ArrayRef<HeaderSite> Sites,
-                             KernelPool &Pool) {
-  SmallVector<Function *> Fallbacks;
-  for (const Operation &H : operations()) {
-    Function *Fallback = findFallback(M, H);
-    if (!Fallback)
-      continue;
-    Fallbacks.push_back(Fallback);
-    if (Function *Opaque = M.getFunction(protectedName(H))) {
-      Opaque->replaceAllUsesWith(Fallback);
-      Opaque->eraseFromParent();
-      removeFromUsedLists(M, [&](Constant *C) { return C == Fallback; });
-    }
-  }
-  for (const auto &[Handle, H, How] : Sites)
-    if (auto *Call = cast_or_null<CallBase>(static_cast<Value *>(Handle)))
-      if (Error E = lowerCall(*Call, *H, How, Pool))
-        remarkMissed(*Call, ("karat_" + H->Name).str(), toString(std::move(E)));
-
-  // Nothing else removes unused functions at -O0. Fallbacks share a helper.
-  SmallSetVector<Function *, 4> Work(Fallbacks.begin(), Fallbacks.end());
+/// Nothing else removes unused functions at -O0. Fallbacks share helpers.
+static void eraseUnusedFallbacks(Module &M) {
+  SmallSetVector<Function *, 4> Work;
+  for (const Operation &H : operations())
+    if (Function *Fallback = findFallback(M, H))
+      Work.insert(Fallback);
   while (!Work.empty()) {
     Function *F = Work.pop_back_val();
     F->removeDeadConstantUsers();
     if (!F->hasLocalLinkage() || !F->use_empty())
       continue;
-    for (BasicBlock &Block : *F)
-      for (Instruction &I : Block)
-        if (auto *Call = dyn_cast<CallBase>(&I);
-            Call && Call->getCalledFunction())
-          Work.insert(Call->getCalledFunction());
+    for (Instruction &I : instructions(*F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->getCalledFunction())
+        Work.insert(Call->getCalledFunction());
     F->eraseFromParent();
+  }
+}
+
+static void lowerHeaderCalls(Module &M, ArrayRef<HeaderSite> Sites,
+                             KernelPool &Pool) {
+  for (const Operation &H : operations()) {
+    Function *Fallback = findFallback(M, H);
+    if (Function *Opaque = M.getFunction(protectedName(H));
+        Fallback && Opaque) {
+      Opaque->replaceAllUsesWith(Fallback);
+      Opaque->eraseFromParent();
+      removeFromUsedLists(M, [&](Constant *C) { return C == Fallback; });
+    }
+  }
+  // A fallback may call other operations, which need kernels only if it stays.
+  for (bool InFallbacks : {false, true}) {
+    for (const auto &[Handle, H, InFallback] : Sites)
+      if (auto *Call = cast_or_null<CallBase>(static_cast<Value *>(Handle));
+          Call && InFallback == InFallbacks)
+        if (Error E = lowerCall(*Call, *H, Pool))
+          remarkMissed(*Call, ("karat_" + H->Name).str(),
+                       toString(std::move(E)));
+    eraseUnusedFallbacks(M);
   }
 }
 
@@ -232,9 +278,12 @@ unique_function<void()> karat::collectHeaderCalls(Module &M,
     if (Function *Fallback = findFallback(M, H))
       for (Function *Callee : {Fallback, M.getFunction(protectedName(H))})
         for (CallBase *Call : callsOf(Callee)) {
-          Sites.push_back({Call, &H, arrange(*Call, H, Pool)});
-          if (Sites.back().How)
-            Pool.request(Sites.back().How->Spec, *Call->getFunction());
+          Sites.push_back({Call, &H, isHeaderFallback(*Call->getFunction())});
+          if (std::optional<Arrangement> How =
+                  expectedToOptional(arrange(*Call, H, Pool))
+                      .value_or(std::nullopt);
+              How && !Sites.back().InFallback)
+            Pool.request(How->Spec, *Call->getFunction());
         }
   return [&, Sites = std::move(Sites)] { lowerHeaderCalls(M, Sites, Pool); };
 }

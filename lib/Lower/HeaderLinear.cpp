@@ -19,10 +19,10 @@ static unsigned activeBits(const CallBase &Call, unsigned Index) {
                .countMaxActiveBits());
 }
 
-Contract karat::specialize(LinearOp L, CallBase &Call, KernelPool &Pool,
-                           Arrangement &A) {
+Expected<Contract> karat::specialize(LinearOp L, CallBase &Call,
+                                     KernelPool &Pool, Arrangement &A) {
   unsigned Next = L.pointers();
-  if (L.What == Kind::MulAdd) {
+  if (L.multiplies()) {
     // A kernel for each constant would cost flash.
     if (auto *Factor = dyn_cast<ConstantInt>(Call.getArgOperand(Next));
         Factor && L.Length && Pool.aimOf(*Call.getFunction()) == Goal::Speed) {
@@ -34,7 +34,7 @@ Contract karat::specialize(LinearOp L, CallBase &Call, KernelPool &Pool,
     }
     ++Next;
   }
-  if (L.What == Kind::Swap) {
+  if (L.isConditional()) {
     A.Flag = Next;
   } else if (L.WordBits) {
     unsigned Bits = activeBits(Call, Next);

@@ -5,34 +5,14 @@
 #include "Lower/HeaderArguments.h"
 #include "Support/Tuning.h"
 
-#include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
 using namespace karat;
 using namespace llvm;
 using Input = MontgomeryOp::Input;
 
-/// The \p Bytes bytes at \p Pointer, if they are constant data in RAM.
-static std::optional<APInt> constantAt(Value *Pointer, unsigned Bytes,
-                                       const DataLayout &Layout) {
-  auto *Address = dyn_cast<Constant>(Pointer);
-  APInt Number(8 * Bytes, 0);
-  for (unsigned I = 0; I < Bytes; ++I) {
-    APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), I);
-    Type *Byte = Type::getInt8Ty(Pointer->getContext());
-    auto *Known = dyn_cast_or_null<ConstantInt>(
-        Address ? ConstantFoldLoadFromConstPtr(Address, Byte, Offset, Layout)
-                : nullptr);
-    if (!Known)
-      return std::nullopt;
-    Number.insertBits(Known->getValue(), 8 * I);
-  }
-  return Number;
-}
-
-Contract karat::specialize(MontgomeryOp P, CallBase &Call, KernelPool &Pool,
-                           Arrangement &A) {
+Expected<Contract> karat::specialize(MontgomeryOp P, CallBase &Call,
+                                     KernelPool &Pool, Arrangement &A) {
   const Function &Caller = *Call.getFunction();
   if (Pool.aimOf(Caller) != Goal::Speed)
     return P.contract();

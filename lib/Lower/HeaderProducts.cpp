@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// karat_mul and karat_mullo of a number by itself.
+// karat_mul and karat_mullo of a number by itself, and the operations that
+// have only straight-line kernels.
 
 #include "Lower/HeaderArguments.h"
 
 using namespace llvm;
 using namespace karat;
 
-Contract karat::specialize(ProductOp P, CallBase &Call, KernelPool &Pool,
-                           Arrangement &A) {
+Expected<Contract> karat::specialize(ProductOp P, CallBase &Call,
+                                     KernelPool &Pool, Arrangement &A) {
   // A squaring kernel is faster, but is one more kernel.
   const Function &Caller = *Call.getFunction();
   if (P.isSquare() || Call.getArgOperand(1) != Call.getArgOperand(2) ||
@@ -20,4 +21,15 @@ Contract karat::specialize(ProductOp P, CallBase &Call, KernelPool &Pool,
     return Contract::square(*P.Length, *P.Length);
   P.What = ProductOp::Kind::Square;
   return P.contract();
+}
+
+Expected<Contract> karat::specialize(OtherOp Op, CallBase &Call,
+                                     KernelPool &Pool, Arrangement &) {
+  Contract Spec = Op.contract(), Work = Spec;
+  // A plain number costs as much as its product with one byte.
+  if (!Work.Terms[0].B)
+    Work.Terms[0].B = Operand::constant(APInt(1, 1));
+  if (!Pool.mayUnroll(Work, *Call.getFunction()))
+    return createStringError("straight-line code would take too much flash");
+  return Spec;
 }

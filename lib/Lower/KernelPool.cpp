@@ -225,10 +225,10 @@ const ProvedKernel &KernelPool::withoutSaves(const ProvedKernel &K) {
   return Entry->second;
 }
 
-/// A kernel with its result in memory is a C function.
+/// A comparison, and a kernel with its result in memory, is a C function.
 static FunctionType *typeOf(const Contract &Spec, LLVMContext &Context) {
   Type *Void = Type::getVoidTy(Context);
-  if (Spec.Result.Where != Operand::Kind::Memory)
+  if (Spec.Result.Where != Operand::Kind::Memory && !Spec.as<Comparison>())
     return FunctionType::get(Void, false);
   auto Integer = [&](const Operand &O) {
     return Type::getIntNTy(Context, 8 * PowerOf2Ceil(O.bytes()));

@@ -22,8 +22,8 @@ Contract LinearOp::contract() const {
   Contract Spec;
   Spec.Result = Pointer();
   Operand First = Pointer();
-  if (What == Kind::Swap) {
-    Spec = Swap::contract(Spec.Result, First, Number(1));
+  if (isConditional()) {
+    Spec = Swap::contract(Spec.Result, First, Number(1), What == Kind::Move);
   } else {
     unsigned HighBits = std::max(WordBits, 8U);
     Spec.Terms.push_back({First, std::nullopt});
@@ -52,7 +52,7 @@ Contract LinearOp::contract() const {
 }
 
 static bool hasValidWord(const LinearOp &L) {
-  if (L.What == LinearOp::Kind::Swap)
+  if (L.isConditional())
     return L.WordBits == 1;
   if (L.What == LinearOp::Kind::Add || L.What == LinearOp::Kind::Subtract)
     return L.WordBits <= 1 || L.WordBits == 8;
@@ -80,9 +80,9 @@ std::optional<LinearOp> LinearOp::of(const Contract &Spec) {
       L.FactorBytes = T.B->bytes();
   }
 
-  for (Kind What :
-       {Kind::Add, Kind::Subtract, Kind::AddWord, Kind::SubtractWord,
-        Kind::MulAdd, Kind::MulSubtract, Kind::Multiply, Kind::Swap}) {
+  for (Kind What : {Kind::Add, Kind::Subtract, Kind::AddWord,
+                    Kind::SubtractWord, Kind::MulAdd, Kind::MulSubtract,
+                    Kind::Multiply, Kind::Swap, Kind::Move}) {
     L.What = What;
     if (hasValidWord(L) && L.contract().statesSameAs(Spec))
       return L;

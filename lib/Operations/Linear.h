@@ -21,12 +21,13 @@ struct LinearOp {
     MulSubtract,  ///< r = a - b * factor - word
     Multiply,     ///< r = a * factor + word
     Swap,         ///< r and a, if the word is 1
+    Move,         ///< r = a, if the word is 1
   };
   Kind What = Kind::Add;
   /// The bytes of each operand; with none, they are the last argument.
   std::optional<unsigned> Length;
   /// Up to four whole bytes, or 0 for no word. Add and Subtract take at most
-  /// one byte, or a single bit; Swap takes a bit.
+  /// one byte, or a single bit; Swap and Move take a bit.
   unsigned WordBits = 0;
   /// From 1 to 4, for a factor that is an argument.
   unsigned FactorBytes = 0;
@@ -40,6 +41,9 @@ struct LinearOp {
   /// as far as they exist. Each number has the least C type that holds it.
   Contract contract() const;
 
+  bool isConditional() const {
+    return What == Kind::Swap || What == Kind::Move;
+  }
   bool subtracts() const {
     return What == Kind::Subtract || What == Kind::SubtractWord ||
            What == Kind::MulSubtract;

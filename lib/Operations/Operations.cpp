@@ -13,11 +13,14 @@ AnyOp karat::classify(const Contract &Spec) {
   return OtherOp();
 }
 
-Contract Operation::contract(std::optional<unsigned> Length) const {
+Expected<AnyOp> Operation::with(std::optional<unsigned> Length,
+                                const Constants &Given) const {
   return std::visit(
-      [&](auto Sized) {
+      [&](auto Sized) -> Expected<AnyOp> {
         Sized.Length = Length;
-        return Sized.contract();
+        if (Error E = complete(Sized, Given))
+          return E;
+        return AnyOp(Sized);
       },
       Op);
 }

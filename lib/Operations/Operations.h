@@ -6,16 +6,13 @@
 #ifndef KARAT_OPERATIONS_OPERATIONS_H
 #define KARAT_OPERATIONS_OPERATIONS_H
 
+#include "Operations/Choice.h"
 #include "Operations/Linear.h"
+#include "Operations/Modular.h"
 #include "Operations/Montgomery.h"
+#include "Operations/PlainSums.h"
 
 namespace karat {
-
-/// Any contract that is none of the operations.
-struct OtherOp {
-  std::optional<unsigned> Length;
-  Contract contract() const { llvm_unreachable("it has no row in the table"); }
-};
 
 /// Each family has a Length, a contract(), and a static of() that inverts it.
 using AnyOp = std::variant<OtherOp
@@ -32,8 +29,10 @@ struct Operation {
   llvm::StringLiteral Description;
   AnyOp Op;
 
-  /// For operands of \p Length bytes, or with none of any length.
-  Contract contract(std::optional<unsigned> Length) const;
+  /// For operands of \p Length bytes, or with none of any length. It is an
+  /// error if the operation needs a constant that is not \p Given.
+  llvm::Expected<AnyOp> with(std::optional<unsigned> Length,
+                             const Constants &Given) const;
 };
 
 llvm::ArrayRef<Operation> operations();

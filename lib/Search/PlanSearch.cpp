@@ -90,10 +90,9 @@ Expected<Search> Search::start(const SearchSettings &Settings) {
     return createStringError(
         "only straight-line code is searched, which has no run-time length");
   if (!canUnroll(Settings.Spec))
-    return createStringError("the linear operations have no plan to search");
-  Preferences Unsearched;
-  Unsearched.Searched = false;
-  Expected<PlannedKernel> Default = selectUnrolled(Settings.Spec, Unsearched);
+    return createStringError(
+        "only products and modular operations have a plan to search");
+  Expected<PlannedKernel> Default = planToSearchFrom(Settings.Spec);
   if (!Default)
     return Default.takeError();
   Search S(Settings);
@@ -141,6 +140,9 @@ Expected<Search> Search::start(const SearchSettings &Settings) {
                             ? std::move(Tuned)
                             : S.judge(std::move(Plain.Root), S.Rules));
   }
+  // This start was searched already, and no new tree is likely to catch up.
+  if (Settings.Spec.as<Residue>())
+    fill(S.Current, S.judge(Default->Root, S.Rules));
   S.Best = S.Current;
   S.changeStage();
   return S;

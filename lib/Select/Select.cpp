@@ -24,8 +24,8 @@ unsigned Selector::roomOnDevice() const {
 Expected<KernelRef> karat::kernelForGoal(const OtherOp &, const Request &R,
                                          Selector &S) {
   if (!canUnroll(R.Spec))
-    return createStringError("a carry, a swap and 'in place' are for the "
-                             "linear operations of karat.h, in the C ABI");
+    return createStringError("a carry, a swap, a comparison and a table are "
+                             "for the operations of karat.h, in the C ABI");
   if (R.Spec.LengthReg)
     return createStringError(
         "a run-time length is for plain products, squares and low halves");
@@ -39,11 +39,9 @@ Expected<KernelRef> Selector::byGoal(const Request &R) {
   if (R.Spec.BlockZero)
     return createStringError(
         "a block is part of a loop, and no kernel by itself");
-  Expected<KernelRef> K = std::visit(
-      [&](const auto &Op) -> Expected<KernelRef> {
-        return kernelForGoal(Op, R, *this);
-      },
-      classify(R.Spec));
+  Expected<KernelRef> K =
+      std::visit([&](const auto &Op) { return kernelForGoal(Op, R, *this); },
+                 classify(R.Spec));
   if (!K || *K)
     return K;
   return createStringError(

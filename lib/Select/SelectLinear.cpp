@@ -8,8 +8,8 @@
 using namespace llvm;
 using namespace karat;
 
-KernelRef karat::kernelForGoal(const LinearOp &L, const Request &R,
-                               Selector &) {
+Expected<KernelRef> karat::kernelForGoal(const LinearOp &L, const Request &R,
+                                         Selector &) {
   unsigned Stride = R.Aim == Goal::Smallest ? 1 : R.Aim == Goal::Size ? 3 : 12;
   if (R.Aim == Goal::Speed && L.Length <= tuning::MaxUnrolledLinearBytes)
     Stride = tuning::MaxUnrolledLinearBytes;
@@ -22,6 +22,6 @@ KernelRef karat::kernelForGoal(const LinearOp &L, const Request &R,
 
 Kernels karat::kernelsForBudget(const LinearOp &L, const Request &R,
                                 Selector &S) {
-  return {kernelForGoal(L, {R.Spec, Goal::Size}, S),
-          kernelForGoal(L, {R.Spec, Goal::Smallest}, S)};
+  return {cantFail(kernelForGoal(L, {R.Spec, Goal::Size}, S)),
+          cantFail(kernelForGoal(L, {R.Spec, Goal::Smallest}, S))};
 }

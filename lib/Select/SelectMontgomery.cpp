@@ -207,8 +207,8 @@ static Kernels offers(const MontgomeryOp &P, const Request &R, Selector &S,
   return Found;
 }
 
-KernelRef karat::kernelForGoal(const MontgomeryOp &P, const Request &R,
-                               Selector &S) {
+Expected<KernelRef> karat::kernelForGoal(const MontgomeryOp &P,
+                                         const Request &R, Selector &S) {
   unsigned Room = R.Aim == Goal::Speed  ? S.roomOnDevice()
                   : R.Aim == Goal::Size ? SizeGoalFlash
                                         : 0;

@@ -115,8 +115,8 @@ KernelRef Offers::forSize() {
   return fastestWithin(Found, Room);
 }
 
-KernelRef karat::kernelForGoal(const ProductOp &P, const Request &R,
-                               Selector &S) {
+Expected<KernelRef> karat::kernelForGoal(const ProductOp &P, const Request &R,
+                                         Selector &S) {
   Offers All{P, R, S};
   if (!isForProducts(S.Prefs.Forced))
     return R.Aim == Goal::Speed ? All.forSpeed() : All.forSize();

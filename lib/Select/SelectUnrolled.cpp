@@ -47,6 +47,7 @@ private:
   void tryAsItIs(Plan Root);
   void vary(Knob K, ArrayRef<uint8_t> Values);
   void varyProduct(size_t Index);
+  void varyResidue();
 
   const Contract &Spec;
   const DefaultPlanner &Defaults;
@@ -103,6 +104,25 @@ void Chooser::varyProduct(size_t Index) {
   }
 }
 
+void Chooser::varyResidue() {
+  const Plan Start = Best;
+  bool Multiplies = Spec.Terms.front().B.has_value();
+  for (uint8_t Piece : {1, 2, 3}) {
+    Plan Root = Start;
+    // The plans of the small products are for the old blocks.
+    Root.Children.resize(Multiplies);
+    Root[Knob::Piece] = Piece;
+    consider(std::move(Root));
+  }
+  vary(Knob::Order, {1, 2, 3, 4, 5, 6, 7});
+  if (Plan Root = Best; Multiplies && Root.Children[0].is(OnAbsolute)) {
+    Root.Children.resize(1);
+    Root.Children[0][Knob::SumFirst] ^= 1;
+    consider(std::move(Root));
+  }
+  vary(Knob::Stash, {2, 3});
+}
+
 std::optional<Plan> Chooser::run(Plan Start, bool Fixed) {
   consider(std::move(Start));
   if (!Best.is(OnSum))
@@ -127,8 +147,10 @@ std::optional<Plan> Chooser::run(Plan Start, bool Fixed) {
     }
   // A reduction has too many products to vary them all.
   for (size_t Index = 0;
-       !Fixed && !Spec.as<Reduction>() && Index < Best.Children.size(); ++Index)
+       !Fixed && Spec.as<Truncated>() && Index < Best.Children.size(); ++Index)
     varyProduct(Index);
+  if (Spec.as<Residue>())
+    varyResidue();
   if (Spec.Time == Timing::Balanced) {
     Plan Root = Best;
     Root.forEach([](Plan &Node) {
@@ -182,16 +204,34 @@ static SmallVector<const Catalog *, 2> sources(const Preferences &Prefs) {
   return Sources;
 }
 
-/// The built-in plan for \p Spec but for overlap and the order of limbs, which
-/// makes a good start.
+/// The built-in plan for \p Spec but for overlap, a modulus and the order of
+/// limbs, which makes a good start.
 static Plan nearestStored(Contract Spec, const Preferences &Prefs) {
-  Spec.MayOverlap = false;
+  Spec.MayOverlap = Spec.InPlace = false;
+  if (Spec.as<Residue>()) {
+    Spec.Meaning = Truncated();
+    Spec.Result.Bits *= 2;
+  }
   Spec.Result.ReversedLimb = 0;
   for (Term &T : Spec.Terms)
     for (Operand *O : {&T.A, T.B ? &*T.B : &T.A})
       O->ReversedLimb = 0;
   std::vector<const CatalogEntry *> Stored = Catalog::builtIn().find(Spec);
   return Prefs.Searched && !Stored.empty() ? Stored.front()->Root : Plan();
+}
+
+/// The built-in plans for \p Spec but for its modulus. Those for a modulus of
+/// the same form suit it as well.
+static std::vector<Plan> storedForOtherModuli(Contract Spec) {
+  std::vector<Plan> Plans;
+  auto *Own = std::get_if<Residue>(&Spec.Meaning);
+  for (const CatalogEntry &E : Catalog::builtIn().entries())
+    if (const auto *Theirs = E.Spec.as<Residue>(); Own && Theirs) {
+      *Own = *Theirs;
+      if (Spec.statesSameAs(E.Spec))
+        Plans.push_back(E.Root);
+    }
+  return Plans;
 }
 
 Expected<PlannedKernel> karat::selectUnrolled(const Contract &Spec,
@@ -229,13 +269,29 @@ Expected<PlannedKernel> karat::selectUnrolled(const Contract &Spec,
     }
   }
   // A user's plan is never taken where Karat would do better without it.
-  if (!BuiltIn)
-    Offer(planByDefault(Spec, Defaults, {Prefs.Allowed},
-                        nearestStored(Spec, Prefs), false));
+  if (!BuiltIn) {
+    std::vector<Plan> Starts{nearestStored(Spec, Prefs)};
+    if (Prefs.Searched)
+      append_range(Starts, storedForOtherModuli(Spec));
+    for (Plan &Start : Starts)
+      Offer(planByDefault(Spec, Defaults, {Prefs.Allowed}, std::move(Start),
+                          false));
+  }
   if (!Best)
     return createStringError(
         "the contract leaves too few registers to work in");
   return std::move(*Best);
+}
+
+Expected<PlannedKernel> karat::planToSearchFrom(const Contract &Spec) {
+  if (Spec.as<Residue>() && byteProducts(Spec) <= MaxByteProducts)
+    if (std::optional<PlannedKernel> Planned =
+            planByDefault(Spec, DefaultPlanner({}), {},
+                          nearestStored(Spec, Preferences()), false))
+      return std::move(*Planned);
+  Preferences Unsearched;
+  Unsearched.Searched = false;
+  return selectUnrolled(Spec, Unsearched);
 }
 
 /// Strips that each keep \p Cached bytes of A in registers and walk along B.

@@ -22,6 +22,10 @@ llvm::Expected<PlannedKernel> selectUnrolled(const Contract &Spec,
                                              const Preferences &Prefs,
                                              unsigned MaxBytes = ~0U);
 
+/// Where a search starts, whatever is stored for \p Spec itself: the plan by
+/// rule, or for a modular product the built-in plan of the plain one.
+llvm::Expected<PlannedKernel> planToSearchFrom(const Contract &Spec);
+
 /// One of the classic algorithms, for a ProductOp or a MontgomeryOp.
 llvm::Expected<PlannedKernel>
 forceUnrolled(const Contract &Spec, const Preferences &Prefs, Algorithm Kind);

@@ -43,7 +43,8 @@ KernelRef fastestWithin(llvm::ArrayRef<KernelRef> Found, unsigned MaxBytes);
 
 #define KARAT_FAMILY(Type)                                                     \
   /* Null if the forced algorithm does not suit. */                            \
-  KernelRef kernelForGoal(const Type &, const Request &, Selector &);          \
+  llvm::Expected<KernelRef> kernelForGoal(const Type &, const Request &,       \
+                                          Selector &);                         \
   /* What a flash budget may choose from, besides the fastest. */              \
   Kernels kernelsForBudget(const Type &, const Request &, Selector &);
 #include "Operations/Operations.def"

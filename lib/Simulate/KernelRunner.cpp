@@ -232,7 +232,7 @@ Expected<Measurement> KernelRunner::run(ArrayRef<APInt> Values) {
   for (const Operand &O : Spec.outputs())
     append_range(Outputs, BytesOf(O, Data));
   Seen->Result = readNumber(Outputs);
-  if (APInt Right = Spec.evaluate(Given); Seen->Result != Right)
+  if (APInt Right = Spec.evaluate(Given); Spec.canonical(Seen->Result) != Right)
     return Explain(createStringError("the result is " + hex(Seen->Result) +
                                      " instead of " + hex(Right)));
   if (Error E = checkEffects(Before, Seen->Stack))
@@ -270,6 +270,15 @@ SmallVector<APInt> karat::drawInputs(const Contract &Spec, unsigned Run,
                              : Source.next(O.Bits));
   if (const auto *R = Spec.as<Reduction>())
     suitToModulus(Spec, *R, Inputs, Values, Source);
+  // A residue is most likely to be wrong near a multiple of the modulus.
+  if (const auto *R = Spec.as<Residue>())
+    for (APInt &Value : Values) {
+      APInt M = R->Modulus.Value.zext(Value.getBitWidth());
+      if (Run > 1 && !Source.below(4))
+        Value = Value - Value.urem(M) + Source.below(3) - 1;
+      if (R->needsReduced(Spec))
+        Value = Value.urem(M);
+    }
   return Values;
 }
 

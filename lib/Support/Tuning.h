@@ -26,6 +26,9 @@ constexpr unsigned MinCalleeBytes = 8;
 constexpr unsigned MaxPlainLoopBytes = 64;
 /// ...and above it this much flash, which is enough for a level or two of it.
 constexpr unsigned SizeGoalFlash = 1800;
+/// A modular product may take this much at -Os, before the C in karat.h is
+/// better.
+constexpr unsigned ModularFlash = 3000;
 /// -Os unrolls a short product if it then takes no more flash than a word loop.
 constexpr unsigned ShortFlash = 300;
 

@@ -2,6 +2,7 @@
 
 #include "Unrolled/ExpandPlan.h"
 #include "Unrolled/ExpandMontgomery.h"
+#include "Unrolled/ExpandResidue.h"
 #include "Unrolled/RowAdder.h"
 #include "Unrolled/Schedule.h"
 #include "Unrolled/Strategy.h"
@@ -187,7 +188,8 @@ static std::vector<unsigned> afterLastReads(const Program &P,
       if (Spec.MayOverlap)
         AfterAny = I + 1;
       else if (unsigned Byte = Input.Offset - Spec.Result.Offset;
-               Input.Reg == Spec.Result.Reg && Byte < After.size())
+               (Spec.InPlace || Input.Reg == Spec.Result.Reg) &&
+               Byte < After.size())
         After[Byte] = I + 1;
     }
   for (unsigned &Each : After)
@@ -240,6 +242,8 @@ Expansion karat::expand(const Contract &Spec, Plan &Root,
   Context C{B, Defaults, Allowed, Spec.Time, false, {}};
   Number Total = Spec.as<Reduction>()
                      ? reduceMontgomery(C, Spec, *Spec.as<Reduction>(), Root)
+                 : Spec.as<Residue>()
+                     ? reduceToResidue(C, Spec, *Spec.as<Residue>(), Root)
                      : TermSum(C, Spec, Root).run();
 
   // A hint cannot name a constant.

@@ -40,12 +40,15 @@ private:
   Difference difference(NumberRef X, bool HighFirst, bool LoadHalf);
   void differences(unsigned Remaining, unsigned MiddleAt);
   void mergeSigns();
-  void absoluteMiddle();
+  void absoluteMiddle(NumberRef Addend = {});
   void maskedMiddle();
+  Number lowProduct();
+  Number highProduct(const Number &L);
   Number addLowProduct();
   void addHighProduct(const Number &L);
   SmallVector<SignedRow, 2> corrections();
   Number combine();
+  void wrap(Wrapping &Into);
 
   Context &C;
   Builder &B;
@@ -100,11 +103,12 @@ void Karatsuba::mergeSigns() {
   }
 }
 
-void Karatsuba::absoluteMiddle() {
+void Karatsuba::absoluteMiddle(NumberRef Addend) {
   if (Square)
     E = D;
-  Middle =
-      multiply(C, Node.Children[2], {D.Bytes, E.Bytes, {}, J.N - K}, "middle");
+  Job Product{D.Bytes, E.Bytes, {}, J.N - K};
+  Product.Addend.add(0, Addend);
+  Middle = multiply(C, Node.Children[2], Product, "middle");
 }
 
 /// With borrows s and t, D E = d e - x (s e + t d) + x^2 s t. This is the part
@@ -131,10 +135,21 @@ void Karatsuba::maskedMiddle() {
                         "middle"));
 }
 
+Number Karatsuba::lowProduct() {
+  return multiply(C, Node.Children[0], {low(J.A), low(J.B), {}, J.N}, "low");
+}
+
+/// H, with the upper half of \p L if the sum is refined.
+Number Karatsuba::highProduct(const Number &L) {
+  Job High{high(J.A), high(J.B), {}, J.N - K};
+  if (C.Allowed.RefinedSum)
+    High.Addend.add(0, high(L));
+  return multiply(C, Node.Children[1], High, "high");
+}
+
 /// Adds (1 + x) times the part of L that H does not take along.
 Number Karatsuba::addLowProduct() {
-  Number L =
-      multiply(C, Node.Children[0], {low(J.A), low(J.B), {}, J.N}, "low");
+  Number L = lowProduct();
   for (unsigned Offset : {0U, K})
     Total.add(Offset, C.Allowed.RefinedSum ? low(L) : L);
   if (Node[Knob::AddendFirst])
@@ -144,10 +159,7 @@ Number Karatsuba::addLowProduct() {
 
 /// Adds (1 + x) x (H + the upper half of L).
 void Karatsuba::addHighProduct(const Number &L) {
-  Job High{high(J.A), high(J.B), {}, J.N - K};
-  if (C.Allowed.RefinedSum)
-    High.Addend.add(0, high(L));
-  Number H = multiply(C, Node.Children[1], High, "high");
+  Number H = highProduct(L);
   Total.add(K, H);
   Total.add(2 * K, H);
   Total = Total.take(0, J.N);
@@ -178,9 +190,36 @@ Number Karatsuba::combine() {
       {{RowKind::NegateIf, K, Middle, Sign, InT && !Node[Knob::Block]}});
 }
 
+void Karatsuba::wrap(Wrapping &Into) {
+  // The sign is needed as a mask.
+  Node[Knob::SignInT] = 0;
+  unsigned MiddleAt = Node[Knob::EarlyMiddle];
+  auto Before = [&](unsigned Remaining) {
+    differences(Remaining, MiddleAt);
+    if (MiddleAt != Remaining)
+      return;
+    Sign = Square ? B.constant(255) : Alike ? B.apply(Opcode::Com, Sign) : Sign;
+    absoluteMiddle(Into.middleAddend(Sign));
+  };
+  Before(2);
+  Number L = lowProduct(), Both = low(L);
+  Before(1);
+  Both.resize(K, Zero);
+  Both.append(highProduct(L));
+  Into.addOuter(Both);
+  Before(0);
+  Into.addMiddle(Middle, Sign);
+}
+
 Number Karatsuba::run() {
 
   Node.Children.resize(3);
+  if (J.Wrapped && Node.is(OnAbsolute) && !Node[Knob::SumFirst] &&
+      C.Allowed.RefinedSum && J.longer() == 2 * K) {
+    wrap(*J.Wrapped);
+    J.Exact = false;
+    return {};
+  }
   unsigned MiddleAt = Masked ? 0 : Node[Knob::EarlyMiddle];
   auto Before = [&](unsigned Remaining) {
     differences(Remaining, MiddleAt);

@@ -40,12 +40,21 @@ private:
 
 static void forEachNumber(HintKind &What,
                           function_ref<void(NamedNumber &)> Visit) {
+  auto VisitSum = [&](Sum &Form) {
+    for (Summand &Part : Form)
+      for (Factor &Each : Part.Factors)
+        Visit(Each.Bytes);
+  };
   if (auto *C = std::get_if<Claim>(&What)) {
     Visit(C->Bytes);
-    for (Sum &Form : C->Forms)
-      for (Summand &Part : Form)
-        for (Factor &Each : Part.Factors)
-          Visit(Each.Bytes);
+    for_each(C->Forms, VisitSum);
+  } else if (auto *M = std::get_if<Congruence>(&What)) {
+    VisitSum(M->Quotient);
+    if (M->Rest)
+      VisitSum(*M->Rest);
+  } else if (auto *E = std::get_if<Estimate>(&What)) {
+    Visit(E->Bytes);
+    VisitSum(E->Form);
   } else if (auto *Z = std::get_if<Cancellation>(&What)) {
     for (NamedNumber *Bytes : {&Z->Low, &Z->Before, &Z->Quotient})
       Visit(*Bytes);

@@ -3,6 +3,7 @@
 #include "Unrolled/Schedule.h"
 #include "Unrolled/ExpandMontgomery.h"
 #include "Unrolled/ExpandPlan.h"
+#include "Unrolled/ExpandResidue.h"
 #include "Unrolled/Markers.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -264,6 +265,9 @@ std::optional<Kernel> karat::schedule(const Contract &Spec, Plan &Root,
   K.Spec = Spec;
   K.Algorithm =
       Spec.as<Reduction>() ? describeReduction(Spec, Root) : describe(Root);
+  if (Spec.as<Residue>())
+    K.Algorithm = (Spec.Terms.front().B ? K.Algorithm + " and " : "") +
+                  describeResidue(Spec);
   return K;
 }
 

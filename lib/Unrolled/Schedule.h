@@ -18,7 +18,7 @@ struct ScheduleOptions {
 
 /// Whether plans can express the kind of result that \p Spec has.
 inline bool canUnroll(const Contract &Spec) {
-  return !Spec.InPlace && (Spec.as<Truncated>() || Spec.as<Reduction>());
+  return Spec.as<Truncated>() || Spec.as<Reduction>() || Spec.as<Residue>();
 }
 
 /// Follows \p Root, filling its gaps from \p Defaults and dropping what it does

@@ -11,6 +11,21 @@
 
 namespace karat {
 
+/// Takes the parts of a product modulo M by Karatsuba, where x^2 is congruent
+/// to a short number. Folding them before they are combined saves a row of
+/// sums, and no double-length product is ever stored.
+class Wrapping {
+public:
+  virtual ~Wrapping() = default;
+  /// The product has the part (1 + x) \p Both.
+  virtual void addOuter(NumberRef Both) = 0;
+  /// What to add to the middle product, which is to be subtracted where the
+  /// mask \p Sign is 255.
+  virtual Number middleAddend(ValueId Sign) = 0;
+  /// The product has the part x \p Middle, with that addend and sign.
+  virtual void addMiddle(NumberRef Middle, ValueId Sign) = 0;
+};
+
 /// A * B + Addend modulo 256^N.
 struct Job {
   Number A, B;
@@ -23,6 +38,8 @@ struct Job {
   bool Subtracts = false;
   /// Set by multiply(): the value is below 256^N, so nothing is cut off.
   bool Exact = false;
+  /// A strategy may hand its parts to this, and then return no bytes.
+  Wrapping *Wrapped = nullptr;
 
   unsigned longer() const { return std::max(A.size(), B.size()); }
   bool needsLeaf() const { return SignedA || SignedB || Subtracts; }

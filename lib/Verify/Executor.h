@@ -10,6 +10,8 @@
 #include "Verify/Facts.h"
 #include "Verify/Prover.h"
 #include "Verify/ReductionProof.h"
+#include "Verify/ResidueProof.h"
+#include "Verify/ResultRules.h"
 #include "Verify/State.h"
 
 namespace karat {
@@ -54,10 +56,16 @@ private:
   void noteStack(const State &S, unsigned Extra = 0);
 
   State enter();
+  Evidence evidence(const Contract &For, Facts::OperandReader Input,
+                    bool OnEveryPath);
   llvm::Expected<RegMask> checkReturn(State &S);
   llvm::Error call(const Kernel &Callee, State &S);
 
   llvm::Error applyHints(State &S);
+  /// With \p SpellsOut, each byte of the form is a variable of its own.
+  llvm::Expected<Polynomial> valueOf(const Sum &Form, const State &S,
+                                     bool SpellsOut);
+  llvm::Error checkResidueHint(const Hint &H, const State &S);
   llvm::Error checkClaim(const Claim &C, const State &S);
   llvm::Error checkReductionHint(const Hint &H, State &S);
 
@@ -77,6 +85,7 @@ private:
   Polynomial Goal;
   OperandBytes Inputs;
   std::optional<ReductionProof> Reducing;
+  std::optional<ResidueProof> Residues;
   std::vector<Flags> SavedStatus;
 
   unsigned Current = 0;

@@ -63,6 +63,11 @@ public:
                              llvm::StringRef Subject) {
     return proveMultiple(P, Bits, Subject).takeError();
   }
+  /// Proves that \p P is zero.
+  llvm::Error proveZero(const Polynomial &P, llvm::StringRef Subject) {
+    return proveMultiple(P, std::nullopt, Subject).takeError();
+  }
+  Range bound(const Polynomial &P) const { return Words.bound(P); }
   /// The value of a number that a callee multiplies.
   Polynomial multipliedWhole(Bytes Number) {
     Words.markMultipliedWhole(Number);

@@ -38,34 +38,71 @@ static Expected<std::vector<NodeId>> lookUp(const NamedNumber &Number,
   return Result;
 }
 
+Expected<Polynomial> Executor::valueOf(const Sum &Form, const State &S,
+                                       bool SpellsOut) {
+  Polynomial Total;
+  for (const Summand &Part : Form) {
+    if (Part.Shift > MaxHintBytes || Part.Factors.size() > MaxFactors)
+      return createStringError("a hint's term is too large");
+    Polynomial Product =
+        Dyadic(Part.Coefficient).scaled(static_cast<int>(8 * Part.Shift));
+    // A quotient has a long history, which a whole factor would let in.
+    bool InBytes =
+        SpellsOut ||
+        (Spec.as<Reduction>() &&
+         count_if(Part.Factors, [](const Factor &F) { return !F.TopBit; }) > 1);
+    if (SpellsOut && Part.Factors.size() > 1)
+      return createStringError("a hint about a residue must be linear");
+    for (const Factor &F : Part.Factors) {
+      std::vector<NodeId> Number;
+      if (Error E = lookUp(F.Bytes, S).moveInto(Number))
+        return E;
+      if (F.TopBit && !Number.empty())
+        Number = {Nodes.bit(Number.back(), 7)};
+      Product =
+          Product * (InBytes ? Known.spelledOut(Number) : Known.value(Number));
+    }
+    Total += Product;
+  }
+  return Total;
+}
+
 Error Executor::checkClaim(const Claim &C, const State &S) {
   std::vector<Polynomial> Forms;
+  for (const Sum &Form : C.Forms)
+    if (Error E = valueOf(Form, S, /*SpellsOut=*/false)
+                      .moveInto(Forms.emplace_back()))
+      return E;
+  Expected<std::vector<NodeId>> Number = lookUp(C.Bytes, S);
+  return Number ? Known.proveClaim(*Number, Forms) : Number.takeError();
+}
+
+Error Executor::checkResidueHint(const Hint &H, const State &S) {
+  if (!Residues || OpenBranches)
+    return createStringError(
+        "the hint belongs on the one path of a modular operation");
   std::vector<NodeId> Number;
-  for (const Sum &Form : C.Forms) {
-    Polynomial &Total = Forms.emplace_back();
-    for (const Summand &Part : Form) {
-      if (Part.Shift > MaxHintBytes || Part.Factors.size() > MaxFactors)
-        return createStringError("a hint's term is too large");
-      Polynomial Product =
-          Dyadic(Part.Coefficient).scaled(static_cast<int>(8 * Part.Shift));
-      // A quotient has a long history, which a whole factor would let in.
-      bool InBytes =
-          Spec.as<Reduction>() &&
-          count_if(Part.Factors, [](const Factor &F) { return !F.TopBit; }) > 1;
-      for (const Factor &F : Part.Factors) {
-        if (Error E = lookUp(F.Bytes, S).moveInto(Number))
-          return E;
-        if (F.TopBit && !Number.empty())
-          Number = {Nodes.bit(Number.back(), 7)};
-        Product = Product *
-                  (InBytes ? Known.spelledOut(Number) : Known.value(Number));
-      }
-      Total += Product;
-    }
+  Polynomial Form;
+  if (const auto *C = std::get_if<Congruence>(&H.What)) {
+    std::optional<Polynomial> Rest;
+    if (Error E = valueOf(C->Quotient, S, /*SpellsOut=*/true).moveInto(Form))
+      return E;
+    if (C->Rest)
+      if (Error E = valueOf(*C->Rest, S, /*SpellsOut=*/true).moveInto(Rest))
+        return E;
+    return Residues->subtract(Form, Rest);
   }
-  if (Error E = lookUp(C.Bytes, S).moveInto(Number))
+  if (const auto *Guess = std::get_if<Estimate>(&H.What)) {
+    if (Error E = lookUp(Guess->Bytes, S).moveInto(Number))
+      return E;
+    if (Error E = valueOf(Guess->Form, S, /*SpellsOut=*/true).moveInto(Form))
+      return E;
+    return Residues->estimate(Number, Guess->Point, Form);
+  }
+  if (Error E =
+          lookUp(std::get<Subtraction>(H.What).Difference, S).moveInto(Number))
     return E;
-  return Known.proveClaim(Number, Forms);
+  return Residues->correct(Number);
 }
 
 Error Executor::checkReductionHint(const Hint &H, State &S) {
@@ -109,6 +146,11 @@ Error Executor::applyHints(State &S) {
         return E;
       S.Remainder.clear();
       transform(Number, std::back_inserter(S.Remainder), Content::data);
+    } else if (std::holds_alternative<Congruence>(H->What) ||
+               std::holds_alternative<Estimate>(H->What) ||
+               (Residues && std::holds_alternative<Subtraction>(H->What))) {
+      if (Error E = checkResidueHint(*H, S))
+        return E;
     } else if (Error E = checkReductionHint(*H, S)) {
       return E;
     }

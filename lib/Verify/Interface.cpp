@@ -4,7 +4,6 @@
 // seen from the other side when the kernel calls another.
 
 #include "Verify/Executor.h"
-#include "Verify/ResultRules.h"
 
 using namespace karat;
 using namespace llvm;
@@ -38,6 +37,13 @@ static std::vector<NodeId> bytesOf(const Operand &O, State &S, Circuit &Nodes) {
 
 State Executor::enter() {
   State S(Spec);
+  // An index is made of its bits, so that what is derived from it has a table.
+  if (const auto *Entry = Spec.as<TableEntry>()) {
+    NodeId Position = 0;
+    for (unsigned Bit = 0; Bit != Entry->Position.Bits; ++Bit)
+      Position = Nodes.withBit(Position, Bit, Nodes.atom(Node::Kind::Input, 1));
+    S.Regs[Entry->Position.Reg] = Content::data(Position);
+  }
   for (const Operand *O : Spec.inputs())
     for (unsigned Byte = 0; Byte != O->bytes(); ++Byte) {
       Content &Place = placeOf(*O, Byte, S);
@@ -50,6 +56,8 @@ State Executor::enter() {
   Goal = Known.sumOfTerms(Spec, Inputs);
   if (Spec.as<Reduction>())
     Reducing.emplace(Spec, Goal, Inputs, Nodes, Known);
+  if (Spec.as<Residue>())
+    Residues.emplace(Spec, Goal, Nodes, Known);
 
   for (uint8_t Reg = 0; Reg != NumRegs; Reg += 2)
     if (std::optional<Address> Base = S.Mem.entryPointer(Reg))
@@ -65,6 +73,16 @@ State Executor::enter() {
       Value = {Content::Kind::Entry, 0, 0, static_cast<uint32_t>(Reg)};
   EntryRegs = S.Regs;
   return S;
+}
+
+Evidence Executor::evidence(const Contract &For, Facts::OperandReader Input,
+                            bool OnEveryPath) {
+  return {For,
+          Input,
+          Nodes,
+          Known,
+          Reducing && OnEveryPath ? &*Reducing : nullptr,
+          Residues && OnEveryPath ? &*Residues : nullptr};
 }
 
 Expected<RegMask> Executor::checkReturn(State &S) {
@@ -88,7 +106,7 @@ Expected<RegMask> Executor::checkReturn(State &S) {
   std::vector<NodeId> Outputs;
   for (const Operand &O : Spec.outputs())
     append_range(Outputs, bytesOf(O, S, Nodes));
-  Evidence Given{Spec, Inputs, Nodes, Known, Reducing ? &*Reducing : nullptr};
+  Evidence Given = evidence(Spec, Inputs, /*OnEveryPath=*/true);
   if (Error E = std::visit(
           [&](auto &Kind) {
             return proveResult(Kind, Given, {Goal, Outputs, Below});
@@ -199,8 +217,7 @@ Error Executor::call(const Kernel &Callee, State &S) {
     if (Error E = checkApart(Spec, Sub, O, To, S))
       return E;
   }
-  Evidence Given{Sub, Arguments, Nodes, Known,
-                 Reducing && !OpenBranches ? &*Reducing : nullptr};
+  Evidence Given = evidence(Sub, Arguments, !OpenBranches);
   Expected<std::vector<NodeId>> Result = std::visit(
       [&](auto &Kind) { return assumeResult(Kind, Given); }, Sub.Meaning);
   if (!Result)

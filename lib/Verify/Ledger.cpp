@@ -49,7 +49,7 @@ Books::Books(const Contract &Spec) : Spec(Spec) {
   if (isLongProduct(Spec.Terms.front()))
     Product = &Spec.Terms.front();
   Outputs.emplace_back(Spec.Result.Reg, Spec.Terms);
-  if (Spec.as<Swap>()) {
+  if (const auto *Kind = Spec.as<Swap>(); Kind && !Kind->OneWay) {
     const Operand &Other = Swap::other(Spec);
     Outputs.emplace_back(
         Other.Reg, Swap::contract(Other, Spec.Result, Swap::bit(Spec)).Terms);
@@ -189,7 +189,7 @@ Error Ledger::checkUntouched(uint8_t Object, const Balance &After,
     if (Each.At.Object == Object && Each.New)
       Offsets.push_back(Each.At.Offset);
   StepFunction Stored;
-  for (auto [First, Count] : runsOf(std::move(Offsets)))
+  for (const auto &[First, Count] : runsOf(std::move(Offsets)))
     Stored.push_back({within(symbols::i(), First, Count)});
   auto IsRight = [](ArrayRef<int> Heights) {
     int Old = Heights[0], New = Heights[1], IsStored = Heights[2];

@@ -50,7 +50,8 @@ llvm::Expected<Proof> proveForAllLengths(const Kernel &K);
 constexpr unsigned QuotedLength = 32;
 
 /// Proves any kernel wholly. With a run-time length, the cycles are those of
-/// QuotedLength.
+/// QuotedLength; a Montgomery reduction then has no invariants, and is proved
+/// for a few lengths only.
 llvm::Expected<Proof> proveForUse(const Kernel &K);
 
 } // namespace karat

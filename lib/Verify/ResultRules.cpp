@@ -55,7 +55,7 @@ Error karat::proveResult(const Swap &, const Evidence &E,
   return Error::success();
 }
 
-Expected<std::vector<NodeId>> karat::assumeResult(const Swap &,
+Expected<std::vector<NodeId>> karat::assumeResult(const Swap &Kind,
                                                   const Evidence &E) {
   std::vector<NodeId> A = E.Input(E.Spec.Result),
                       B = E.Input(Swap::other(E.Spec));
@@ -63,6 +63,47 @@ Expected<std::vector<NodeId>> karat::assumeResult(const Swap &,
   for (auto [X, Y] : zip_equal(A, B))
     std::tie(X, Y) =
         std::pair(E.Nodes.select(Bit, Y, X), E.Nodes.select(Bit, X, Y));
-  append_range(A, B);
+  if (!Kind.OneWay)
+    append_range(A, B);
   return A;
+}
+
+Error karat::proveResult(const Comparison &Kind, const Evidence &E,
+                         const Returned &Found) {
+  NodeId Borrow = cantFail(assumeResult(Kind, E)).front();
+  return E.Known.proveResult(Found.Outputs, E.Nodes.value(Borrow), 0, {});
+}
+
+/// The last borrow of the subtraction. Code that does the same subtraction has
+/// the same node for it.
+Expected<std::vector<NodeId>> karat::assumeResult(const Comparison &,
+                                                  const Evidence &E) {
+  const Operand &Second = E.Spec.Terms.back().A;
+  NodeId Borrow = Second.Where == Operand::Kind::Constant;
+  std::vector<NodeId> A = E.Input(E.Spec.Terms.front().A),
+                      B = Borrow ? std::vector<NodeId>(A.size())
+                                 : E.Input(Second);
+  for (auto [X, Y] : zip_equal(A, B))
+    Borrow = E.Nodes.subtract(X, Y, Borrow).Out;
+  return std::vector{Borrow};
+}
+
+Error karat::proveResult(const TableEntry &Kind, const Evidence &E,
+                         const Returned &Found) {
+  std::vector<Polynomial> Wanted(Found.Outputs.size());
+  NodeId Position = E.Input(Kind.Position).front();
+  for (auto [Index, Entry] : enumerate(E.Spec.Terms)) {
+    NodeId Chosen = E.Nodes.isZero(E.Nodes.subtract(Position, Index, 0).Low);
+    for (auto [Total, Byte] : zip_equal(Wanted, E.Input(Entry.A)))
+      Total += E.Nodes.value(Chosen) * E.Nodes.value(Byte);
+  }
+  for (auto [Id, Total] : zip_equal(Found.Outputs, Wanted))
+    if (Error Failure = E.Known.proveResult(Id, Total, 0, {}))
+      return Failure;
+  return Error::success();
+}
+
+Expected<std::vector<NodeId>> karat::assumeResult(const TableEntry &,
+                                                  const Evidence &) {
+  return createStringError("a callee cannot be a lookup in a table");
 }

@@ -11,6 +11,7 @@
 namespace karat {
 
 class ReductionProof;
+class ResidueProof;
 
 /// What a rule has to work with.
 struct Evidence {
@@ -21,6 +22,8 @@ struct Evidence {
   Facts &Known;
   /// Null unless the kernel under proof is a reduction, and is on its one path.
   ReductionProof *Reducing;
+  /// The same for a kernel whose result is a residue.
+  ResidueProof *Residues;
 };
 
 /// What a kernel has computed when it returns.

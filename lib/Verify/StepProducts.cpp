@@ -64,11 +64,11 @@ StepFunction StepProducts::asRectangles() const {
   for (const auto &[Times, Rows] : RowsByTimes) {
     std::map<int64_t, Offsets> RowsByWidth;
     for (const auto &[I, Row] : Rows)
-      for (auto [J, Width] : runsOf(Row))
+      for (const auto &[J, Width] : runsOf(Row))
         RowsByWidth[Width][J].push_back(I);
     for (const auto &[Width, Columns] : RowsByWidth)
       for (const auto &[J, Column] : Columns)
-        for (auto [I, Count] : runsOf(Column))
+        for (const auto &[I, Count] : runsOf(Column))
           Rectangles.push_back(
               {within(symbols::i(), I, Count) & within(symbols::j(), J, Width),
                Times});

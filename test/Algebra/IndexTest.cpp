@@ -58,7 +58,7 @@ std::vector<Point> box() {
 }
 
 TEST(Index, NormalFormsKeepTheValue) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (unsigned Run = 0; Run != 150; ++Run) {
     Sample S = randomSample(Random, 4);
     for (const Point &P : box())
@@ -69,7 +69,7 @@ TEST(Index, NormalFormsKeepTheValue) {
 }
 
 TEST(Index, OnlyEmptyRegionsAreProvedEmpty) {
-  std::mt19937 Random(2);
+  std::mt19937 Random(2); // NOLINT(bugprone-random-generator-seed)
   unsigned Empty = 0, Proved = 0;
   for (unsigned Run = 0; Run != 1500; ++Run) {
     Region R;

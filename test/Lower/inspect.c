@@ -36,8 +36,8 @@
 // RUN: %stock-cc -O2 -g -S -emit-llvm -fforce-enable-int128 %s -o %t.ll
 // RUN: %karat-opt -passes=karat -opt-bisect-limit=1 -disable-output %t.ll 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=BISECT
-// BISECT: BISECT: running pass (1) karat-divisions on tenth, line
-// BISECT-NEXT: BISECT: NOT running pass (2) karat-halves on both
+// BISECT: BISECT: running pass (1) karat-halves on both, line
+// BISECT-NEXT: BISECT: NOT running pass (2) karat-divisions on tenth
 //
 // RUN: %karat-opt -passes=karat -debug-counter=karat-rewrite=3 -pass-remarks=karat \
 // RUN:   -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=ONE

@@ -30,13 +30,25 @@ Error karat::checkIdentifier(StringRef Name) {
   return Error::success();
 }
 
-Export Export::of(const SizedOperation &Task) {
+Expected<Export> Export::of(const SizedOperation &Task,
+                            const Constants &Given) {
   const auto &[Op, Length] = Task;
-  return {"karat_" + Task.str(), Op->Returns.str(),
-          Op->Parameters.str() + (Length ? "" : ", size_t n"),
-          formatv("{0}. Operands have {1} bytes.", Op->Description,
-                  Length ? utostr(*Length) : "n"),
-          Task.contract()};
+  Expected<Contract> Spec = Task.contract(Given);
+  if (!Spec)
+    return Spec.takeError();
+  SmallVector<StringRef> Parameters(split(Op->Parameters, ", "));
+  erase_if(Parameters, [](StringRef InC) { return InC.starts_with('['); });
+  if (!Length)
+    Parameters.push_back("size_t n");
+  std::string Description =
+      formatv("{0}. Operands have {1} bytes.", Op->Description,
+              Length ? utostr(*Length) : "n");
+  if (Op->Parameters.contains("count"))
+    Description += formatv(" count is {0}.", Given.Count.value_or(0));
+  if (const auto *R = Spec->as<Residue>())
+    Description += " m is 0x" + toString(R->Modulus.Value, 16, false) + ".";
+  return Export{"karat_" + Task.str(), Op->Returns.str(),
+                join(Parameters, ", "), Description, *Spec};
 }
 
 static Export exportOf(const Signature &S) {
@@ -45,7 +57,7 @@ static Export exportOf(const Signature &S) {
           S.Spec};
 }
 
-static Expected<Export> parseFunction(StringRef Text) {
+static Expected<Export> parseFunction(StringRef Text, const Constants &Given) {
   if (Text.contains('(') && Text.trim().contains(' ')) {
     Expected<Signature> S = Signature::parse(Text);
     if (!S)
@@ -60,17 +72,17 @@ static Expected<Export> parseFunction(StringRef Text) {
   Export F;
   if (std::optional<Signature> S = Signature::named(Own))
     F = exportOf(*S);
-  else if (Expected<SizedOperation> Task = SizedOperation::parse(Own))
-    F = Export::of(*Task);
-  else
+  else if (Expected<SizedOperation> Task = SizedOperation::parse(Own); !Task)
     return Task.takeError();
+  else if (Error E = Export::of(*Task, Given).moveInto(F))
+    return E;
   if (Renamed)
     F.Name = Text.split('=').first;
   return F;
 }
 
-Expected<Export> Export::parse(StringRef Text) {
-  Expected<Export> F = parseFunction(Text);
+Expected<Export> Export::parse(StringRef Text, const Constants &Given) {
+  Expected<Export> F = parseFunction(Text, Given);
   if (F)
     if (Error E = checkIdentifier(F->Name))
       return E;

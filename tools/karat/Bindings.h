@@ -14,10 +14,12 @@ struct Export {
   std::string Name, Returns, Parameters, Description;
   Contract Spec;
 
-  static Export of(const SizedOperation &Task);
+  static llvm::Expected<Export> of(const SizedOperation &Task,
+                                   const Constants &Given);
   /// Reads an operation or a named function, either perhaps behind "NAME=", or
   /// a whole signature.
-  static llvm::Expected<Export> parse(llvm::StringRef Text);
+  static llvm::Expected<Export> parse(llvm::StringRef Text,
+                                      const Constants &Given = {});
 };
 
 /// Refuses what C or C++ would not take as a name.

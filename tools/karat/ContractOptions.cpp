@@ -9,6 +9,10 @@ ContractOptions::ContractOptions(Command &Owner)
     : Op("op", cl::desc("The operation (default: mul)"),
          cl::init(OperationIndex::Default), Owner),
       Bits("bits", cl::desc("The width of each operand"), Owner),
+      Count("count",
+            cl::desc("The entries for lookup, the bits for shl and shr, or the "
+                     "bytes of a for mul_mixed"),
+            Owner),
       AnyLength(
           "any-length",
           cl::desc(
@@ -20,7 +24,8 @@ ContractOptions::ContractOptions(Command &Owner)
            Owner),
       Modulus(
           "modulus", cl::value_desc("hex"),
-          cl::desc("Builds in a Montgomery modulus; m and minv are ignored"),
+          cl::desc(
+              "Builds in a modulus; Montgomery's m and minv are then ignored"),
           Owner),
       MCU("mcu", cl::value_desc("device"),
           cl::desc("The device (default: atmega328p)"), cl::init("atmega328p"),
@@ -63,19 +68,36 @@ Expected<Contract> ContractOptions::arithmetic() const {
   Expected<SizedOperation> Task = operation();
   if (!Task)
     return Task.takeError();
-  return Task->contract();
+  Expected<Constants> Given = constants();
+  return Given ? Task->contract(*Given) : Given.takeError();
 }
 
-static Error fixModulus(Contract &Spec, StringRef Digits) {
-  APInt Value;
+Expected<Constants> ContractOptions::constants() const {
+  Constants Given;
+  if (Count.getNumOccurrences())
+    Given.Count = Count;
+  StringRef Digits = Modulus;
   Digits.consume_front_insensitive("0x");
-  auto *R = std::get_if<Reduction>(&Spec.Meaning);
-  if (!R)
-    return createStringError("--modulus is for the Montgomery operations");
-  if (Digits.size() > MaxOperandBits || Digits.getAsInteger(16, Value))
+  if (Modulus.getNumOccurrences() &&
+      (Digits.size() > MaxOperandBits ||
+       Digits.getAsInteger(16, Given.Modulus.emplace())))
     return createStringError("--modulus takes a number in hexadecimal");
-  R->Modulus = Operand::constant(Value);
-  R->Inverse.reset();
+  return Given;
+}
+
+static Error fixModulus(Contract &Spec, Expected<Constants> Given) {
+  if (!Given)
+    return Given.takeError();
+  Operand Modulus = Operand::constant(Given->Modulus.value_or(APInt()));
+  if (auto *R = std::get_if<Reduction>(&Spec.Meaning)) {
+    R->Modulus = Modulus;
+    R->Inverse.reset();
+  } else if (auto *Modular = std::get_if<Residue>(&Spec.Meaning)) {
+    Modular->Modulus = Modulus;
+  } else {
+    return createStringError(
+        "--modulus is for the Montgomery operations and the modular ones");
+  }
   return Spec.validate();
 }
 
@@ -90,7 +112,7 @@ Expected<Contract> ContractOptions::contract() const {
 
 Expected<Contract> ContractOptions::onDevice(Contract Spec) const {
   if (Modulus.getNumOccurrences())
-    if (Error E = fixModulus(Spec, Modulus))
+    if (Error E = fixModulus(Spec, constants()))
       return E;
   Expected<Device> Target = device();
   if (!Target)

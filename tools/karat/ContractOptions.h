@@ -21,6 +21,8 @@ struct ContractOptions {
   /// What --op and its width say, and whether any of those was given.
   llvm::Expected<SizedOperation> operation() const;
   bool namesOperation() const;
+  /// What --modulus and --count say.
+  llvm::Expected<Constants> constants() const;
   /// \p Spec with the core and the timing rule of these options.
   llvm::Expected<Contract> onDevice(Contract Spec) const;
   llvm::Expected<Device> device() const;
@@ -28,7 +30,7 @@ struct ContractOptions {
   std::string defaultName() const;
 
   llvm::cl::opt<OperationIndex> Op;
-  llvm::cl::opt<unsigned> Bits;
+  llvm::cl::opt<unsigned> Bits, Count;
   llvm::cl::opt<bool> AnyLength;
   llvm::cl::opt<std::string> Text, Modulus, MCU;
   llvm::cl::opt<Timing> Time;

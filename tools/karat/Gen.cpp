@@ -53,8 +53,9 @@ static std::string textOf(const Kernel &K, StringRef Symbol, StringRef Device) {
   raw_string_ostream OS(Text);
   if (K.Spec.LengthReg)
     OS << "; The cycles below are for n = " << QuotedLength
-       << ". The loop was proved for every n;\n; karat verify proves it "
-          "again for the lengths of --length.\n";
+       << ". The loop was proved for "
+       << (K.Spec.as<Reduction>() ? "a few" : "every")
+       << " n;\n; karat verify proves it for the lengths of --length.\n";
   writeKernelFile(OS, K, Symbol, Device);
   return Text;
 }
@@ -78,7 +79,7 @@ static Expected<Export> oneFunction() {
     return Spec.takeError();
   if (std::optional<SizedOperation> Task =
           expectedToOptional(Wanted.operation()))
-    return Export::of(*Task);
+    return Export::of(*Task, cantFail(Wanted.constants()));
   return Export{Wanted.defaultName(), "", "", "", *Spec};
 }
 
@@ -144,9 +145,12 @@ static Error addLibrary(Files &All) {
   if (Error E = checkIdentifier(Library))
     return E;
 
+  Expected<Constants> Given = Wanted.constants();
+  if (!Given)
+    return Given.takeError();
   std::vector<Export> Functions;
   for (StringRef Text : Operations) {
-    Expected<Export> F = Export::parse(Text);
+    Expected<Export> F = Export::parse(Text, *Given);
     if (!F)
       return F.takeError();
     // Some file systems ignore case.

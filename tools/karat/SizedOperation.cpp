@@ -34,3 +34,11 @@ Expected<SizedOperation> SizedOperation::parse(StringRef Text) {
 std::string SizedOperation::str() const {
   return Op->Name.str() + (Length ? utostr(8 * *Length) : "_n");
 }
+
+Expected<Contract> SizedOperation::contract(const Constants &Given) const {
+  Expected<AnyOp> Sized = Op->with(Length, Given);
+  if (!Sized)
+    return createStringError(Op->Name + ": " + toString(Sized.takeError()) +
+                             "; see --bits, --modulus and --count");
+  return std::visit([](const auto &Each) { return Each.contract(); }, *Sized);
+}

@@ -21,7 +21,7 @@ struct SizedOperation {
   /// Reads what str() gives, such as "mul256" or "sqr_n".
   static llvm::Expected<SizedOperation> parse(llvm::StringRef Text);
   std::string str() const;
-  Contract contract() const { return Op->contract(Length); }
+  llvm::Expected<Contract> contract(const Constants &Given) const;
 };
 
 } // namespace karat

@@ -1,0 +1,552 @@
+/* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ *
+ * The part of karat.h for arithmetic modulo a number, and for decisions with no
+ * branch. Include karat.h, which includes this.
+ *
+ * No time and no address depends on the value of a, b, e, `bit` or `index`, and
+ * no time on that of m. r may be a or b, but must not overlap anything else.
+ */
+
+#ifndef KARAT_LABEL_
+#error "Include karat.h in place of karat_field.h."
+#endif
+
+/* r = a if the lowest bit of `bit` is set. */
+static inline void karat_cmov(void *r, const void *a, uint8_t bit, size_t n)
+    KARAT_LABEL_("karat_cmov_v1");
+
+/* r = table[index], for `count` entries of n bytes and an index below `count`.
+ * It reads every entry.
+ */
+static inline void karat_lookup(void *r, const void *table, size_t index,
+                                size_t count, size_t n)
+    KARAT_LABEL_("karat_lookup_v1");
+
+/* 1 if a is zero, and 1 if a is below b. Otherwise 0. */
+static inline uint8_t karat_is_zero(const void *a, size_t n)
+    KARAT_LABEL_("karat_is_zero_v1");
+static inline uint8_t karat_less(const void *a, const void *b, size_t n)
+    KARAT_LABEL_("karat_less_v1");
+
+/* r = a << count and r = a >> count, cut to n bytes. The count is in bits, and
+ * is not secret.
+ */
+static inline void karat_shl(void *r, const void *a, size_t count, size_t n)
+    KARAT_LABEL_("karat_shl_v1");
+static inline void karat_shr(void *r, const void *a, size_t count, size_t n)
+    KARAT_LABEL_("karat_shr_v1");
+
+/* r = a * b, in a_bytes + b_bytes bytes. r must not overlap a or b. */
+static inline void karat_mul_mixed(void *r, const void *a, size_t a_bytes,
+                                   const void *b, size_t b_bytes)
+    KARAT_LABEL_("karat_mul_mixed_v1");
+
+/* r = a * b, a * a, a + b and a - b modulo m, for a and b below m. For a
+ * product it is enough that one factor is. m is not zero.
+ */
+static inline void karat_modmul(void *r, const void *a, const void *b,
+                                const void *m, size_t n)
+    KARAT_LABEL_("karat_modmul_v1");
+static inline void karat_modsqr(void *r, const void *a, const void *m, size_t n)
+    KARAT_LABEL_("karat_modsqr_v1");
+static inline void karat_modadd(void *r, const void *a, const void *b,
+                                const void *m, size_t n)
+    KARAT_LABEL_("karat_modadd_v1");
+static inline void karat_modsub(void *r, const void *a, const void *b,
+                                const void *m, size_t n)
+    KARAT_LABEL_("karat_modsub_v1");
+
+/* The same for any a and b. r is right modulo m, but may not be below m. */
+static inline void karat_modmul_lazy(void *r, const void *a, const void *b,
+                                     const void *m, size_t n)
+    KARAT_LABEL_("karat_modmul_lazy_v1");
+static inline void karat_modsqr_lazy(void *r, const void *a, const void *m,
+                                     size_t n)
+    KARAT_LABEL_("karat_modsqr_lazy_v1");
+static inline void karat_modadd_lazy(void *r, const void *a, const void *b,
+                                     const void *m, size_t n)
+    KARAT_LABEL_("karat_modadd_lazy_v1");
+static inline void karat_modsub_lazy(void *r, const void *a, const void *b,
+                                     const void *m, size_t n)
+    KARAT_LABEL_("karat_modsub_lazy_v1");
+
+/* A call with a constant n gets its own copy, which has kernels for that n. */
+#if defined(__AVR__) && defined(__clang__)
+#define KARAT_COPIED_ inline __attribute__((__always_inline__))
+#else
+#define KARAT_COPIED_ inline
+#endif
+
+/* r = 1 / a modulo an odd prime m, for a below m. 0 gives 0. */
+static KARAT_COPIED_ void karat_modinv(void *r, const void *a, const void *m,
+                                       size_t n);
+
+/* r = a^e modulo an odd m, for a below m and e of e_bytes bytes. It takes
+ * 2^KARAT_MODEXP_WINDOW + 1 numbers of stack, and multiplies once for every
+ * KARAT_MODEXP_WINDOW bits, which may be from 1 to 6.
+ */
+#ifndef KARAT_MODEXP_WINDOW
+#define KARAT_MODEXP_WINDOW 4
+#endif
+static KARAT_COPIED_ void karat_modexp(void *r, const void *a, const void *e,
+                                       size_t e_bytes, const void *m, size_t n);
+
+/* r = the number that a holds highest byte first, and the way back. */
+static inline void karat_from_be(void *r, const void *a, size_t n);
+static inline void karat_to_be(void *r, const void *a, size_t n);
+
+/* Sets n bytes to zero, even if nothing reads them afterwards. */
+static inline void karat_wipe(void *r, size_t n);
+
+/* The rest is the plain C. With the plugin, the operations that it calls are
+ * kernels too.
+ */
+
+#define KARAT_BYTES_(pointer) KARAT_CAST_(unsigned char *, pointer)
+#define KARAT_READ_(pointer) KARAT_CAST_(const unsigned char *, pointer)
+#define KARAT_BYTE_(value) KARAT_CAST_(unsigned char, value)
+
+/* An array of a variable length. Its first byte stays unused, as clang puts
+ * that where the next call or interrupt writes.
+ */
+#ifdef __GNUC__
+#define KARAT_ROOM_(bytes) __extension__ unsigned char room[1 + (bytes)]
+#else
+#define KARAT_ROOM_(bytes) unsigned char room[1 + (bytes)]
+#endif
+
+static inline void karat_wipe(void *r, size_t n) {
+  volatile unsigned char *out = KARAT_BYTES_(r);
+  while (n--)
+    *out++ = 0;
+}
+
+static inline void karat_from_be(void *r, const void *a, size_t n) {
+  size_t i;
+  for (i = 0; i < n - i; i++) {
+    unsigned char first = KARAT_READ_(a)[i];
+    KARAT_BYTES_(r)[i] = KARAT_READ_(a)[n - 1 - i];
+    KARAT_BYTES_(r)[n - 1 - i] = first;
+  }
+}
+
+static inline void karat_to_be(void *r, const void *a, size_t n) {
+  karat_from_be(r, a, n);
+}
+
+static inline size_t karat_nonzero_(size_t x) {
+  return (x | karat_mask_(x)) >> (8 * sizeof x - 1);
+}
+
+static inline void karat_cmov(void *r, const void *a, uint8_t bit, size_t n) {
+  unsigned char *out = KARAT_BYTES_(r);
+  size_t i, mask = karat_mask_(bit & 1U);
+  for (i = 0; i < n; i++)
+    out[i] = KARAT_BYTE_(out[i] ^ ((out[i] ^ KARAT_READ_(a)[i]) & mask));
+}
+
+static inline void karat_lookup(void *r, const void *table, size_t index,
+                                size_t count, size_t n) {
+  size_t i;
+  karat_wipe(r, n);
+  for (i = 0; i < count; i++)
+    karat_cmov(r, KARAT_READ_(table) + i * n,
+               KARAT_BYTE_(karat_nonzero_(i ^ index) ^ 1), n);
+}
+
+static inline uint8_t karat_is_zero(const void *a, size_t n) {
+  unsigned char any = 0;
+  while (n--)
+    any |= KARAT_READ_(a)[n];
+  return KARAT_BYTE_(karat_nonzero_(any) ^ 1);
+}
+
+static inline uint8_t karat_less(const void *a, const void *b, size_t n) {
+  unsigned borrow = 0;
+  size_t i;
+  for (i = 0; i < n; i++)
+    borrow = (KARAT_READ_(a)[i] - borrow - KARAT_READ_(b)[i]) >> 8 & 1;
+  return KARAT_BYTE_(borrow);
+}
+
+/* Eight bits from bytes i and i + 1 of a, which has zeros on both sides. They
+ * are those that `factor`, a power of two up to 256, brings into the upper one.
+ */
+static inline unsigned char karat_window_(const void *a, size_t i,
+                                          unsigned factor, size_t n) {
+  size_t next = i + 1;
+  return KARAT_BYTE_((i < n ? KARAT_READ_(a)[i] * factor >> 8 : 0) |
+                     (next < n ? KARAT_READ_(a)[next] * factor : 0));
+}
+
+static inline void karat_shl(void *r, const void *a, size_t count, size_t n) {
+  size_t i;
+  for (i = n; i-- > 0;)
+    KARAT_BYTES_(r)
+  [i] = karat_window_(a, i - count / 8 - 1, 1U << count % 8, n);
+}
+
+static inline void karat_shr(void *r, const void *a, size_t count, size_t n) {
+  size_t i;
+  for (i = 0; i < n; i++)
+    KARAT_BYTES_(r)[i] = karat_window_(a, i + count / 8, 256U >> count % 8, n);
+}
+
+/* Up to four bytes as a number. */
+static inline uint32_t karat_word_(const unsigned char *x, size_t n) {
+  uint32_t word = 0;
+  for (n = n < 4 ? n : 4; n > 0; n--)
+    word = word << 8 | x[n - 1];
+  return word;
+}
+
+static inline void karat_mul_mixed(void *r, const void *a, size_t a_bytes,
+                                   const void *b, size_t b_bytes) {
+  unsigned char *out = KARAT_BYTES_(r);
+  size_t i, j;
+  karat_wipe(r, a_bytes);
+  for (i = 0; i < b_bytes; i += 4) {
+    uint32_t carry =
+        karat_muladd(out + i, out + i, a,
+                     karat_word_(KARAT_READ_(b) + i, b_bytes - i), a_bytes);
+    for (j = i; j < i + 4 && j < b_bytes; j++, carry >>= 8)
+      out[a_bytes + j] = KARAT_BYTE_(carry);
+  }
+}
+
+/* The `size` bytes of m that end at byte `last`, with zeros below m. */
+static KARAT_APART_ void karat_top_(unsigned char *out, size_t size,
+                                    const unsigned char *m, size_t last) {
+  for (; size-- > 0; last--) {
+    size_t inside = ~karat_mask_(last >> (8 * sizeof last - 1));
+    out[size] = KARAT_BYTE_(m[last & inside] & inside);
+  }
+}
+
+/* 256^9 / (y + 1), for y of five bytes, in six bytes. */
+static KARAT_APART_ void karat_reciprocal_(unsigned char *out,
+                                           const unsigned char *y) {
+  uint64_t divisor =
+      (KARAT_CAST_(uint64_t, y[4]) << 32 | karat_word_(y, 4)) + 1;
+  uint64_t rest = KARAT_CAST_(uint64_t, 1) << 32;
+  unsigned char i;
+  karat_wipe(out, 6);
+  for (i = 40; i-- > 0;) {
+    volatile signed char below;
+    rest = rest + rest - divisor;
+    below = KARAT_CAST_(signed char, rest >> 56);
+    rest += divisor & KARAT_CAST_(uint64_t, below);
+    out[i / 8] = KARAT_BYTE_(2 * out[i / 8] + 1 + below);
+  }
+}
+
+/* r = t mod m, for t of n + 3 * rounds + 1 bytes and below m * 256^(3 *
+ * rounds). It reads one byte below t too. This is Barrett's method, three bytes
+ * of the quotient at a time. Each may be one too small, so the remainder is
+ * below 2m.
+ */
+static KARAT_APART_ void karat_divide_(void *r, unsigned char *t, size_t rounds,
+                                       const unsigned char *m, size_t n) {
+  unsigned char reciprocal[6], digits[12];
+  size_t last = karat_last_(m, n);
+  karat_top_(digits, 5, m, last);
+  karat_reciprocal_(reciprocal, digits);
+  t[-1] = 0;
+  while (rounds-- > 0) {
+    unsigned char *rest = t + 3 * rounds;
+    karat_mul(digits, rest + last - 1, reciprocal, 6);
+    rest[n] = KARAT_BYTE_(
+        rest[n] - karat_mulsub(rest, rest, m, karat_word_(digits + 6, 4), n));
+  }
+  karat_cmov(r, t, KARAT_BYTE_(karat_sub(r, t, m, n) ^ t[n]), n);
+  karat_wipe(digits, sizeof digits);
+}
+
+enum karat_kind_ { karat_full_, karat_lazy_, karat_sum_, karat_difference_ };
+
+/* Any operands are in range for m shifted up to the top byte, and a lazy result
+ * may be taken modulo that.
+ */
+static KARAT_APART_ void karat_modular_(void *r, const void *a, const void *b,
+                                        const void *m, enum karat_kind_ kind,
+                                        size_t n) {
+  size_t rounds = kind >= karat_sum_ ? 1 : n / 3 + 1, size = n + 3 * rounds + 1;
+  KARAT_ROOM_(1 + size + (kind == karat_full_ ? 0 : n));
+  unsigned char *t = room + 2;
+  const unsigned char *z = KARAT_READ_(m);
+  if (n == 0)
+    return;
+  karat_wipe(t, size);
+  if (kind != karat_full_) {
+    karat_top_(t + size, n, z, karat_last_(z, n));
+    z = t + size;
+  }
+  if (kind == karat_sum_) {
+    t[n] = karat_add(t, a, b, n);
+  } else if (kind == karat_difference_) {
+    t[n] = t[n + 1] = KARAT_BYTE_(karat_mask_(karat_sub(t, a, b, n)));
+    t[n + 1] = KARAT_BYTE_(t[n + 1] + karat_add(t + 1, t + 1, z, n));
+  } else {
+    karat_mul(t, a, b, n);
+  }
+  karat_divide_(r, t, rounds, z, n);
+  karat_wipe(t, size);
+}
+
+static inline void karat_modmul(void *r, const void *a, const void *b,
+                                const void *m, size_t n) {
+  karat_modular_(r, a, b, m, karat_full_, n);
+}
+
+static inline void karat_modsqr(void *r, const void *a, const void *m,
+                                size_t n) {
+  karat_modular_(r, a, a, m, karat_full_, n);
+}
+
+static inline void karat_modadd(void *r, const void *a, const void *b,
+                                const void *m, size_t n) {
+  uint8_t carry = karat_add(r, a, b, n);
+  karat_muladd(r, r, m, KARAT_BYTE_(karat_sub(r, r, m, n) ^ carry), n);
+}
+
+static inline void karat_modsub(void *r, const void *a, const void *b,
+                                const void *m, size_t n) {
+  karat_muladd(r, r, m, karat_sub(r, a, b, n), n);
+}
+
+static inline void karat_modmul_lazy(void *r, const void *a, const void *b,
+                                     const void *m, size_t n) {
+  karat_modular_(r, a, b, m, karat_lazy_, n);
+}
+
+static inline void karat_modsqr_lazy(void *r, const void *a, const void *m,
+                                     size_t n) {
+  karat_modular_(r, a, a, m, karat_lazy_, n);
+}
+
+static inline void karat_modadd_lazy(void *r, const void *a, const void *b,
+                                     const void *m, size_t n) {
+  karat_modular_(r, a, b, m, karat_sum_, n);
+}
+
+static inline void karat_modsub_lazy(void *r, const void *a, const void *b,
+                                     const void *m, size_t n) {
+  karat_modular_(r, a, b, m, karat_difference_, n);
+}
+
+/* The value, where the compiler cannot see that it is a mask and branch on it.
+ */
+static inline uint16_t karat_hidden_(unsigned value) {
+#ifdef __GNUC__
+  uint16_t hidden = KARAT_CAST_(uint16_t, value);
+  __asm__("" : "+r"(hidden));
+#else
+  volatile uint16_t hidden = KARAT_CAST_(uint16_t, value);
+#endif
+  return hidden;
+}
+
+/* Twelve divsteps of Bernstein and Yang, which the low bits of f and g decide.
+ * They turn (f, g) into `matrix` times (f, g) / 2^12. `zeta` is -1/2 - delta.
+ */
+static KARAT_APART_ uint16_t karat_divsteps_(int16_t matrix[4], unsigned zeta,
+                                             unsigned f, unsigned g) {
+  unsigned u = 1, v = 0, p = 0, q = 1;
+  unsigned char i;
+  for (i = 0; i < 12; i++) {
+    unsigned odd = karat_hidden_(0 - (g & 1));
+    unsigned swap = karat_hidden_(0 - (zeta >> 15 & 1)) & odd;
+    zeta = (zeta ^ swap) - 1;
+    g += ((f & odd) ^ swap) - swap;
+    p += ((u & odd) ^ swap) - swap;
+    q += ((v & odd) ^ swap) - swap;
+    f += g & swap;
+    g >>= 1;
+    u = 2 * (u + (p & swap));
+    v = 2 * (v + (q & swap));
+  }
+  matrix[0] = KARAT_CAST_(int16_t, u);
+  matrix[1] = KARAT_CAST_(int16_t, v);
+  matrix[2] = KARAT_CAST_(int16_t, p);
+  matrix[3] = KARAT_CAST_(int16_t, q);
+  return KARAT_CAST_(uint16_t, zeta);
+}
+
+#define KARAT_ONE_ UINT32_C(0x1000000)
+
+/* Twice that. For each entry x of the matrix, `w` gets 2^24 - x. */
+static KARAT_APART_ uint16_t karat_batch_(uint32_t w[4], uint16_t zeta,
+                                          const unsigned char *low_f,
+                                          const unsigned char *low_g) {
+  uint32_t f = karat_word_(low_f, 3), g = karat_word_(low_g, 3);
+  int16_t a[4], b[4];
+  uint16_t next[2];
+  unsigned char i;
+  zeta = karat_divsteps_(a, zeta, KARAT_CAST_(uint16_t, f),
+                         KARAT_CAST_(uint16_t, g));
+  for (i = 0; i < 2; i++)
+    next[i] = KARAT_CAST_(uint16_t, (KARAT_CAST_(uint32_t, a[2 * i]) * f +
+                                     KARAT_CAST_(uint32_t, a[2 * i + 1]) * g) >>
+                                        8) >>
+              4;
+  zeta = karat_divsteps_(b, zeta, next[0], next[1]);
+  for (i = 0; i < 4; i++)
+    w[i] = KARAT_ONE_ -
+           KARAT_CAST_(uint32_t, KARAT_CAST_(int32_t, b[i & 2]) * a[i & 1] +
+                                     KARAT_CAST_(int32_t, b[i | 1]) * a[i | 2]);
+  return zeta;
+}
+
+/* x = a, of n bytes, with zeros up to `size` bytes. */
+static KARAT_APART_ void karat_widen_(unsigned char *x, size_t size,
+                                      const void *a, size_t n) {
+  while (size-- > 0)
+    x[size] = size < n ? KARAT_READ_(a)[size] : 0;
+}
+
+/* 255 if the top bit of `byte` is set, or else 0. */
+static inline unsigned char karat_sign_(unsigned char byte) {
+  return KARAT_BYTE_(karat_hidden_(0U - (byte >> 7)));
+}
+
+/* (f, g) goes from (m, a) to (1, 0) or (-1, 0). Modulo m, (d, e) stays 2^24 / a
+ * times that, and grows by at most m in each batch. All are two's complement in
+ * `size` bytes, of which the top three make room for a matrix's entry.
+ */
+static KARAT_COPIED_ void karat_invert_(void *r, const void *a, const void *m,
+                                        size_t n) {
+  const size_t size = (n < 3 ? 3 : n) + (n > 128 ? 5 : 4), own = size - 3;
+  KARAT_ROOM_(3 + 7 * size);
+  unsigned char *d = room + 4, *f = d + 2 * size, *z = f + 2 * size;
+  unsigned char *t = z + size, *sum = t + size;
+  /* Pieter Wuille's bound on the divsteps, over 24 and rounded up. */
+  unsigned left = KARAT_CAST_(
+      unsigned, ((UINT32_C(45907) * 8 * n + 30179) / 19929 + 23) / 24);
+  uint32_t w[4], inverse;
+  uint16_t zeta = 0xffff;
+  size_t i, carry;
+  karat_wipe(d, 2 * size);
+  d[size + 3] = 1;
+  karat_widen_(f, size, m, n);
+  karat_widen_(f + size, size, a, n);
+  karat_widen_(z, size, m, n);
+  inverse = 0 - karat_minv(z);
+  do {
+    unsigned char *x = f;
+    if (left) {
+      zeta = karat_batch_(w, zeta, f, f + size);
+    } else {
+      /* One more division brings d or -d to within m + 1 below zero. */
+      w[0] = KARAT_ONE_ - 1 + (karat_sign_(f[own]) & 2);
+      w[1] = KARAT_ONE_;
+      x = d;
+    }
+    for (;; x = d) {
+      sum[0] = sum[1] = sum[2] = 0;
+      karat_add(sum + 3, x, x + size, own);
+      for (i = 0; i < 2; i++) {
+        unsigned char *row = t + i * size;
+        karat_mulsub(row, sum, x, w[2 * i], size);
+        karat_mulsub(row, row, x + size, w[2 * i + 1], size);
+      }
+      /* Each number is written three bytes low, over the top of the last. */
+      for (i = 2; i-- > 0;) {
+        unsigned char *row = t + i * size, *out = x + i * size;
+        if (x == f)
+          karat_addword(out, row + 3, 0, own);
+        else
+          karat_mulsub(out - 3, row, z,
+                       karat_word_(row, 3) * inverse % KARAT_ONE_, size);
+        out[own] = out[own + 1] = out[own + 2] = karat_sign_(out[own - 1]);
+      }
+      if (x == d)
+        break;
+    }
+  } while (left--);
+  for (left = 0; left < 2; left++) {
+    unsigned char negative = karat_sign_(d[own - 1]);
+    for (carry = 0, i = 0; i < own; i++, carry >>= 8)
+      d[i] = KARAT_BYTE_(carry += d[i] + KARAT_CAST_(size_t, z[i] & negative));
+  }
+  karat_widen_(KARAT_BYTES_(r), n, d, n);
+  karat_wipe(room + 1, 3 + 7 * size);
+  karat_wipe(w, sizeof w);
+}
+
+/* Fixed windows over Montgomery products. */
+static KARAT_COPIED_ void karat_power_(void *r, const void *a, const void *e,
+                                       size_t e_bytes, const void *m,
+                                       size_t n) {
+  const size_t count = 1U << KARAT_MODEXP_WINDOW;
+  KARAT_ROOM_((count + 1) * n);
+  unsigned char *table = room + 1, *factor = table + count * n, low[4];
+  size_t i,
+      windows = (8 * e_bytes + KARAT_MODEXP_WINDOW - 1) / KARAT_MODEXP_WINDOW;
+  uint32_t minv;
+  const unsigned char one = 1;
+  karat_widen_(low, 4, m, n);
+  minv = karat_minv(low);
+  karat_widen_(factor, n, &one, 1);
+  for (i = 0; i < count; i++)
+    if (i < 2)
+      karat_tomont(table + i * n, i ? a : factor, m, n);
+    else if (i % 2 == 0)
+      karat_montsqr(table + i * n, table + i / 2 * n, m, minv, n);
+    else
+      karat_montmul(table + i * n, table + (i - 1) * n, table + n, m, minv, n);
+  karat_widen_(KARAT_BYTES_(r), n, table, n);
+  for (i = windows; i-- > 0;) {
+    size_t bit = i * KARAT_MODEXP_WINDOW, j;
+    for (j = 0; j < KARAT_MODEXP_WINDOW && i + 1 < windows; j++)
+      karat_montsqr(r, r, m, minv, n);
+    karat_lookup(factor, table,
+                 karat_window_(e, bit / 8, 256U >> bit % 8, e_bytes) % count,
+                 count, n);
+    karat_montmul(r, r, factor, m, minv, n);
+  }
+  karat_widen_(factor, n, &one, 1);
+  karat_montmul(r, r, factor, m, minv, n);
+  karat_wipe(table, count * n);
+}
+
+static KARAT_APART_ void karat_invert_any_(void *r, const void *a,
+                                           const void *m, size_t n) {
+  karat_invert_(r, a, m, n);
+}
+
+static KARAT_APART_ void karat_power_any_(void *r, const void *a, const void *e,
+                                          size_t e_bytes, const void *m,
+                                          size_t n) {
+  karat_power_(r, a, e, e_bytes, m, n);
+}
+
+#if defined(__AVR__) && defined(__clang__)
+#define KARAT_IS_CONSTANT_(n) __builtin_constant_p(n)
+#else
+#define KARAT_IS_CONSTANT_(n) 0
+#endif
+
+static KARAT_COPIED_ void karat_modinv(void *r, const void *a, const void *m,
+                                       size_t n) {
+  if (KARAT_IS_CONSTANT_(n))
+    karat_invert_(r, a, m, n);
+  else
+    karat_invert_any_(r, a, m, n);
+}
+
+static KARAT_COPIED_ void karat_modexp(void *r, const void *a, const void *e,
+                                       size_t e_bytes, const void *m,
+                                       size_t n) {
+  if (KARAT_IS_CONSTANT_(n))
+    karat_power_(r, a, e, e_bytes, m, n);
+  else
+    karat_power_any_(r, a, e, e_bytes, m, n);
+}
+
+#undef KARAT_BYTE_
+#undef KARAT_BYTES_
+#undef KARAT_COPIED_
+#undef KARAT_IS_CONSTANT_
+#undef KARAT_ONE_
+#undef KARAT_READ_
+#undef KARAT_ROOM_
