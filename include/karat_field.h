@@ -98,6 +98,11 @@ static inline void karat_to_be(void *r, const void *a, size_t n);
 /* Sets n bytes to zero, even if nothing reads them afterwards. */
 static inline void karat_wipe(void *r, size_t n);
 
+/* The same for n bytes of stack below the caller's, where the functions and
+ * kernels that it has called have left their values.
+ */
+static KARAT_APART_ void karat_wipe_stack(size_t n);
+
 /* The rest is the plain C. With the plugin, the operations that it calls are
  * kernels too.
  */
@@ -109,16 +114,21 @@ static inline void karat_wipe(void *r, size_t n);
 /* An array of a variable length. Its first byte stays unused, as clang puts
  * that where the next call or interrupt writes.
  */
-#ifdef __GNUC__
-#define KARAT_ROOM_(bytes) __extension__ unsigned char room[1 + (bytes)]
-#else
 #define KARAT_ROOM_(bytes) unsigned char room[1 + (bytes)]
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvla"
 #endif
 
 static inline void karat_wipe(void *r, size_t n) {
   volatile unsigned char *out = KARAT_BYTES_(r);
   while (n--)
     *out++ = 0;
+}
+
+static KARAT_APART_ void karat_wipe_stack(size_t n) {
+  KARAT_ROOM_(n);
+  karat_wipe(room + 1, n);
 }
 
 static inline void karat_from_be(void *r, const void *a, size_t n) {
@@ -432,7 +442,7 @@ static KARAT_COPIED_ void karat_invert_(void *r, const void *a, const void *m,
   karat_widen_(z, size, m, n);
   inverse = 0 - karat_minv(z);
   do {
-    unsigned char *x = f;
+    unsigned char *x = f, rows = left ? 2 : 1;
     if (left) {
       zeta = karat_batch_(w, zeta, f, f + size);
     } else {
@@ -444,13 +454,13 @@ static KARAT_COPIED_ void karat_invert_(void *r, const void *a, const void *m,
     for (;; x = d) {
       sum[0] = sum[1] = sum[2] = 0;
       karat_add(sum + 3, x, x + size, own);
-      for (i = 0; i < 2; i++) {
+      for (i = 0; i < rows; i++) {
         unsigned char *row = t + i * size;
         karat_mulsub(row, sum, x, w[2 * i], size);
         karat_mulsub(row, row, x + size, w[2 * i + 1], size);
       }
       /* Each number is written three bytes low, over the top of the last. */
-      for (i = 2; i-- > 0;) {
+      for (i = rows; i-- > 0;) {
         unsigned char *row = t + i * size, *out = x + i * size;
         if (x == f)
           karat_addword(out, row + 3, 0, own);
@@ -543,6 +553,9 @@ static KARAT_COPIED_ void karat_modexp(void *r, const void *a, const void *e,
     karat_power_any_(r, a, e, e_bytes, m, n);
 }
 
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 #undef KARAT_BYTE_
 #undef KARAT_BYTES_
 #undef KARAT_COPIED_

@@ -1,57 +1,40 @@
-// Tests points for y^2 = x^3 - 3x + b. Returns 0, or the number of the first
-// vector that fails.
+// Returns 0, or the number of the first vector that fails.
 #include "p256.h"
 #include "vectors.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-static const char curve_b[] PROGMEM =
-    "5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b";
-
-// NIST's CAVP vectors for FIPS 186-3, PKV.rsp, [P-256]: all whose coordinates
-// are in range.
-static const struct {
-  char x[65], y[65];
-  bool on_curve;
-} vectors[] PROGMEM = {
-    {"e0f7449c5588f24492c338f2bc8f7865f755b958d48edb0f2d0056e50c3fd5b7",
-     "86d7e9255d0f4b6f44fa2cd6f8ba3c0aa828321d6d8cc430ca6284ce1d5b43a0", true},
-    {"f2d1c0dc0852c3d8a2a2500a23a44813ccce1ac4e58444175b440469ffc12273",
-     "32bfe992831b305d8c37b9672df5d29fcb5c29b4a40534683e3ace23d24647dd", false},
-    {"2c1052f25360a15062d204a056274e93cbe8fc4c4e9b9561134ad5c15ce525da",
-     "ced9783713a8a2a09eff366987639c625753295d9a85d0f5325e32dedbcada0b", true},
-    {"a40d077a87dae157d93dcccf3fe3aca9c6479a75aa2669509d2ef05c7de6782f",
-     "503d86b87d743ba20804fd7e7884aa017414a7b5b5963e0d46e3a9611419ddf3", false},
-    {"2633d398a3807b1895548adbb0ea2495ef4b930f91054891030817df87d4ac0a",
-     "d6b2f738e3873cc8364a2d364038ce7d0798bb092e3dd77cbdae7c263ba618d2", true},
-    {"2fa74931ae816b426f484180e517f5050c92decfc8daf756cd91f54d51b302f1",
-     "5b994346137988c58c14ae2152ac2f6ad96d97decb33099bd8a0210114cd1141", true},
-    {"f8c6dd3181a76aa0e36c2790bba47041acbe7b1e473ff71eee39a824dc595ff0",
-     "9c965f227f281b3072b95b8daf29e88b35284f3574462e268e529bbdc50e9e52", false},
-    {"7a81a7e0b015252928d8b36e4ca37e92fdc328eb25c774b4f872693028c4be38",
-     "08862f7335147261e7b1c3d055f9a316e4cab7daf99cc09d1c647f5dd6e7d5bb",
-     false}};
-
-static void load(p256_element r, const char *text) {
-  number_from_hex(r, text, sizeof(p256_element));
-  p256_enter(r, r);
-}
+// NIST's CAVP vectors, KASValidityTest_ECCStaticUnified_NOKC_ZZOnly_resp.fax,
+// [EC - SHA256], the first four: the secret, the point and the shared value.
+// One has none, as its point is not on the curve.
+static const char vectors[][4][65] PROGMEM = {
+    {"d18944fa9c790c73f9ae0e1bf60d43c455566956b5129ab46d81717a79f4ac41",
+     "202d3ce22f0820187aed2487e53f4130e5cd079ed17af81660a3fb98989368a9",
+     "3908e29a553d01231b6039582fda6360cf1da617bfe51ba4c228d3951f8c6027",
+     "4a0eea8af2e2ad7e0ed880f40e0332b9837ab9622069a87c64b0581ee92409ca"},
+    {"35004ee1cc1d4f8d3f1f6600db6f0b7889eeae270e8857fd22a4cf16ad44bb2c",
+     "0aef1f68ddf95f42ffce841350277728eb2de17796b5b84ffcbcb9fa91e6cd3d",
+     "b422cbbb6fa56856c0dc423a936a5a735eb099b3f3232ebe6af6176adadcf130", ""},
+    {"8b3636413132251416a27c3378c4d9e4ca6aa13d56ec43ac369d8bdb0f636c40",
+     "b70d880ebfdfaa9e3dcd5ca817cf6ce523d04cdfff261fb253900ec2f3f6f9d6",
+     "c1ec70c7211ac4a47ba7d662b01ba8d65af17f0d509e7dceef24795d7fc6c052",
+     "4cb7eb9b97625c59def17c05ff58e666f75d156c360212bd43fc96324f97b028"},
+    {"4de4ec8cde08515f4c244942deb1de075af8241da6a41e6ebb4e33bf362d6c51",
+     "adc5cd3afc4e95f112f5d4ee46f89cfedfe3a3ce25a4a2c37f295440b76c59d2",
+     "e32c74d3fbf7890ab0cefb8960d10c24e4e695a43ff220823ee669f6a016c546",
+     "6d8c1b1ac45e4b0b371185e13de0d45c0f365b27d9da6e94d0bf3a4cb70e2d8a"}};
 
 int main(void) {
   for (uint8_t i = 0; i < sizeof vectors / sizeof *vectors; i++) {
-    p256_element x, y, b, cubic;
-    load(x, vectors[i].x);
-    load(y, vectors[i].y);
-    load(b, curve_b);
-    p256_multiply(cubic, x, x);
-    p256_multiply(cubic, cubic, x);
-    for (uint8_t times = 0; times < 3; times++)
-      p256_subtract(cubic, cubic, x);
-    p256_multiply(y, y, y);
-    p256_subtract(y, y, b);
-    if ((memcmp(y, cubic, sizeof y) == 0) !=
-        pgm_read_byte(&vectors[i].on_curve))
+    uint8_t secret[32], x[32], y[32], shared[32];
+    from_hex(secret, vectors[i][0], 32);
+    from_hex(x, vectors[i][1], 32);
+    from_hex(y, vectors[i][2], 32);
+    bool valid = pgm_read_byte(vectors[i][3]);
+    if (p256_agree(shared, secret, x, y) != valid)
+      return i + 1;
+    from_hex(x, vectors[i][3], 32);
+    if (valid && memcmp(shared, x, 32) != 0)
       return i + 1;
   }
   return 0;

@@ -1,15 +1,14 @@
-// The field of the curve P-256. An element is below the prime, lowest byte
-// first, and a result may be an operand. All takes constant time.
 #ifndef KARAT_EXAMPLE_P256_H
 #define KARAT_EXAMPLE_P256_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-typedef uint8_t p256_element[32];
-
-// Into Montgomery form, which the others work in.
-void p256_enter(p256_element r, const p256_element a);
-void p256_multiply(p256_element r, const p256_element a, const p256_element b);
-void p256_subtract(p256_element r, const p256_element a, const p256_element b);
+// Key agreement on P-256, in constant time: `shared` gets the x of `secret`
+// times the point (x, y). All have their highest byte first, as in SEC 1. It
+// fails if the point is not on the curve, or if the secret is zero or is not
+// below the curve's order.
+bool p256_agree(uint8_t shared[32], const uint8_t secret[32],
+                const uint8_t x[32], const uint8_t y[32]);
 
 #endif

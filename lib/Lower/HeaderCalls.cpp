@@ -4,12 +4,15 @@
 
 #include "Lower/HeaderArguments.h"
 #include "Lower/MemoryCall.h"
+#include "Lower/RegisterCall.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
 #include "Lower/Sites.h"
+#include "Support/Tuning.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -106,6 +109,12 @@ arrange(CallBase &Call, const Operation &H, KernelPool &Pool) {
   return A;
 }
 
+/// The same, where the reason for having no kernel does not matter.
+static std::optional<Arrangement> kernelOf(CallBase &Call, const Operation &H,
+                                           KernelPool &Pool) {
+  return expectedToOptional(arrange(Call, H, Pool)).value_or(std::nullopt);
+}
+
 static SmallVector<CallBase *> callsOf(Function *F) {
   SmallVector<CallBase *> Calls;
   if (F)
@@ -193,7 +202,26 @@ struct HeaderSite {
 
 } // namespace
 
-static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
+/// The contracts of the modular kernels that are to save no registers. Those
+/// are the ones that some function calls among several others, as a formula on
+/// a curve does. All calls of a kernel go alike, so that flash has one copy.
+static StringSet<> bareContracts(ArrayRef<HeaderSite> Sites, KernelPool &Pool) {
+  DenseMap<Function *, SmallVector<std::string>> Called;
+  for (const HeaderSite &Site : Sites)
+    if (auto *Call = cast_or_null<CallBase>(static_cast<Value *>(Site.Call));
+        Call && Pool.aimOf(*Call->getFunction()) == Goal::Speed)
+      if (std::optional<Arrangement> A = kernelOf(*Call, *Site.Op, Pool);
+          A && A->Spec.as<Residue>())
+        Called[Call->getFunction()].push_back(A->Spec.str());
+  StringSet<> Bare;
+  for (const auto &[Caller, Contracts] : Called)
+    if (Contracts.size() >= tuning::MinBareCalls)
+      Bare.insert_range(Contracts);
+  return Bare;
+}
+
+static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool,
+                       const StringSet<> &Bare) {
   Function &Caller = *Call.getFunction();
   if (Error E = Pool.deviceOf(Caller).takeError())
     return E;
@@ -204,6 +232,8 @@ static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
     Expected<const ProvedKernel &> K = Pool.get(A->Spec, Caller);
     if (!K)
       return K.takeError();
+    const ProvedKernel &Callee =
+        Bare.contains(A->Spec.str()) ? Pool.withoutSaves(*K) : *K;
     if (!mayRewrite(Rewrite::HeaderCall, Call, Pool.options()))
       return Error::success();
     const Term &First = A->Spec.Terms.front();
@@ -212,15 +242,17 @@ static Error lowerCall(CallBase &Call, const Operation &H, KernelPool &Pool) {
         ("karat_" + H.Name + " of " +
          (A->Spec.LengthReg ? "any length" : utostr(First.A.Bits) + " bits"))
             .str(),
-        {&*K});
+        {&Callee});
     IRBuilder<> B(&Call);
     SmallVector<Value *> Arguments;
     for (unsigned Index : A->Arguments) {
       Value *Given = Call.getArgOperand(Index);
       Arguments.push_back(Index == A->Flag ? B.CreateAnd(Given, 1) : Given);
     }
-    Value *Returned = MemoryCall(B, Pool).call(*K, Arguments);
-    if (!Call.use_empty())
+    if (Callee.Spec.Scratch != K->Spec.Scratch)
+      emitBareCall(B, Pool, Callee, Arguments);
+    else if (Value *Returned = MemoryCall(B, Pool).call(Callee, Arguments);
+             !Call.use_empty())
       Call.replaceAllUsesWith(B.CreateZExtOrTrunc(Returned, Call.getType()));
   }
   auto *Invoke = dyn_cast<InvokeInst>(&Call);
@@ -258,12 +290,13 @@ static void lowerHeaderCalls(Module &M, ArrayRef<HeaderSite> Sites,
       removeFromUsedLists(M, [&](Constant *C) { return C == Fallback; });
     }
   }
+  const StringSet<> Bare = bareContracts(Sites, Pool);
   // A fallback may call other operations, which need kernels only if it stays.
   for (bool InFallbacks : {false, true}) {
     for (const auto &[Handle, H, InFallback] : Sites)
       if (auto *Call = cast_or_null<CallBase>(static_cast<Value *>(Handle));
           Call && InFallback == InFallbacks)
-        if (Error E = lowerCall(*Call, *H, Pool))
+        if (Error E = lowerCall(*Call, *H, Pool, Bare))
           remarkMissed(*Call, ("karat_" + H->Name).str(),
                        toString(std::move(E)));
     eraseUnusedFallbacks(M);
@@ -279,9 +312,7 @@ unique_function<void()> karat::collectHeaderCalls(Module &M,
       for (Function *Callee : {Fallback, M.getFunction(protectedName(H))})
         for (CallBase *Call : callsOf(Callee)) {
           Sites.push_back({Call, &H, isHeaderFallback(*Call->getFunction())});
-          if (std::optional<Arrangement> How =
-                  expectedToOptional(arrange(*Call, H, Pool))
-                      .value_or(std::nullopt);
+          if (std::optional<Arrangement> How = kernelOf(*Call, H, Pool);
               How && !Sites.back().InFallback)
             Pool.request(How->Spec, *Call->getFunction());
         }

@@ -8,6 +8,7 @@
 //  - It may pass a zero byte in r1, which `mul` destroys.
 
 #include "Lower/RegisterCall.h"
+#include "AVR/CallingConv.h"
 #include "CodeGen/Marks.h"
 #include "Kernel/KernelFile.h"
 
@@ -35,7 +36,8 @@ struct Statement {
   SmallVector<Piece> Inputs;
   SmallVector<std::string> Constraints;
   Function *Callee = nullptr;
-  bool ReadsTable = false;
+  /// What it does to the memory that its inputs point to.
+  ModRefInfo Access = ModRefInfo::NoModRef;
 };
 
 } // namespace
@@ -110,7 +112,7 @@ static RegMask pointIntoTable(Statement &S, const KernelInputs &Inputs) {
   constexpr uint8_t TableReg = 6;
   if (Inputs.Pointers.empty())
     return 0;
-  S.ReadsTable = true;
+  S.Access = ModRefInfo::Ref;
   S.Inputs.push_back({TableReg, 2, Inputs.Table});
   Kernel Setup;
   RegMask Written = 0;
@@ -229,25 +231,43 @@ static SmallVector<Value *> emit(IRBuilderBase &B, Statement &S) {
     Arguments.push_back(S.Callee);
   for (Value *Argument : Arguments)
     Parameters.push_back(Argument->getType());
-  Type *Returned = Results.size() == 1
+  Type *Returned = Results.empty() ? B.getVoidTy()
+                   : Results.size() == 1
                        ? Results[0]
                        : StructType::get(B.getContext(), Results);
-  if (S.ReadsTable)
+  if (isModOrRefSet(S.Access))
     S.Constraints.emplace_back("~{memory}");
   auto *Asm = InlineAsm::get(FunctionType::get(Returned, Parameters, false),
                              OwnAssemblyMark + S.Text,
                              join(S.Constraints, ",") + ",~{r0},~{r1},~{sreg}",
-                             /*hasSideEffects=*/false);
+                             /*hasSideEffects=*/Results.empty());
   CallInst *Call = B.CreateCall(Asm, Arguments);
-  Call->setMemoryEffects(S.ReadsTable
-                             ? MemoryEffects::argMemOnly(ModRefInfo::Ref)
-                             : MemoryEffects::none());
+  Call->setMemoryEffects(MemoryEffects::argMemOnly(S.Access));
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::WillReturn);
   for (unsigned I = 0; I < Results.size(); ++I)
     Outputs.push_back(Results.size() == 1 ? Call
                                           : B.CreateExtractValue(Call, I));
   return Outputs;
+}
+
+static void appendCall(Statement &S, IRBuilderBase &B, KernelPool &Pool,
+                       const Kernel &K) {
+  S.Callee = &Pool.functionFor(K, *B.GetInsertBlock()->getParent());
+  S.Text += (K.Spec.Target.HasCall ? "call $" : "rcall $") +
+            utostr(S.Outputs.size() + S.Inputs.size());
+}
+
+void karat::emitBareCall(IRBuilderBase &B, KernelPool &Pool,
+                         const ProvedKernel &K, ArrayRef<Value *> Pointers) {
+  assert(!(K.Clobbers & regMask(RegY, 2)) && "Y may be the frame pointer");
+  Statement S;
+  S.Access = ModRefInfo::ModRef;
+  for (auto [Index, Pointer] : enumerate(Pointers))
+    S.Inputs.push_back({pointerArgument(Index), 2, Pointer});
+  appendCall(S, B, Pool, K);
+  pinRegisters(S, K.Clobbers);
+  emit(B, S);
 }
 
 Value *karat::emitRegisterCall(IRBuilderBase &B, KernelPool &Pool,
@@ -278,13 +298,10 @@ Value *karat::emitRegisterCall(IRBuilderBase &B, KernelPool &Pool,
     floatRegisters(S, K);
   } else {
     RegMask Clobbers = K.Clobbers | pointIntoTable(S, Inputs);
-    if (How == Linkage::Call) {
-      S.Callee = &Pool.functionFor(K, *B.GetInsertBlock()->getParent());
-      S.Text += (K.Spec.Target.HasCall ? "call $" : "rcall $") +
-                utostr(S.Outputs.size() + S.Inputs.size());
-    } else {
+    if (How == Linkage::Call)
+      appendCall(S, B, Pool, K);
+    else
       S.Text += bodyOf(K);
-    }
     pinRegisters(S, Clobbers);
   }
 

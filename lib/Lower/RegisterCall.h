@@ -45,6 +45,13 @@ llvm::Value *emitRegisterCall(llvm::IRBuilderBase &B, KernelPool &Pool,
                               const ProvedKernel &K, Linkage How,
                               const KernelInputs &Inputs);
 
+/// Calls \p K, which takes only \p Pointers and returns nothing, and tells the
+/// back end which registers it destroys. The caller then saves only those that
+/// are live, and each of the others once for all its calls.
+void emitBareCall(llvm::IRBuilderBase &B, KernelPool &Pool,
+                  const ProvedKernel &K,
+                  llvm::ArrayRef<llvm::Value *> Pointers);
+
 } // namespace karat
 
 #endif // KARAT_LOWER_REGISTERCALL_H

@@ -29,6 +29,8 @@ constexpr unsigned SizeGoalFlash = 1800;
 /// A modular product may take this much at -Os, before the C in karat.h is
 /// better.
 constexpr unsigned ModularFlash = 3000;
+/// A function with this many calls of modular kernels saves registers for them.
+constexpr unsigned MinBareCalls = 4;
 /// -Os unrolls a short product if it then takes no more flash than a word loop.
 constexpr unsigned ShortFlash = 300;
 

@@ -130,14 +130,61 @@ void Combination::addBlock(Part &P, unsigned Begin, unsigned End,
                               "multiple of a constant"));
 }
 
+namespace {
+
+/// A number to subtract, with the mask of its borrow between blocks.
+struct Debt {
+  Number Bytes;
+  unsigned Column;
+  ValueId Borrow = NoValue;
+};
+
+} // namespace
+
+/// Takes \p Owed off the bytes of \p Total from \p Begin. A number that has
+/// ended would leave a chain for its borrow alone, so one chain then takes the
+/// count of all the borrows.
+static void subtractBlock(Builder &B, SmallVectorImpl<Debt> &Owed,
+                          Number &Total, unsigned Begin, bool Last) {
+  const unsigned End = Total.size();
+  auto HasEnded = [&](const Debt &D) {
+    return D.Column + D.Bytes.size() <= End;
+  };
+  const bool Counts = any_of(Owed, HasEnded);
+  ValueId Minus = NoValue;
+  for (Debt &D : Owed) {
+    if (D.Column >= End)
+      continue;
+    bool Carry = D.Borrow != NoValue;
+    if (Carry)
+      B.restoreCarry(std::exchange(D.Borrow, NoValue));
+    for (unsigned I = std::max(Begin, D.Column); I < End; ++I)
+      Total[I] = B.subtract(
+          Total[I],
+          I - D.Column < D.Bytes.size() ? D.Bytes[I - D.Column] : Zero,
+          std::exchange(Carry, true));
+    if (Last)
+      continue;
+    if (!Counts)
+      D.Borrow = B.carryMask();
+    else
+      Minus = Minus == NoValue ? B.carryMask() : B.subtract(Minus, Zero, true);
+  }
+  erase_if(Owed, HasEnded);
+  if (Minus != NoValue)
+    Owed.insert(Owed.begin(), {{B.apply(Opcode::Neg, Minus)}, End});
+}
+
 Number Combination::sum(unsigned Width) {
   Builder &B = Plans->builder();
   auto IsProduct = [](const Part &P) { return !P.Factor.empty(); };
   const unsigned Block = Plans->blockSize(any_of(Parts, IsProduct));
   ColumnSum Waiting;
   Number Total;
-  // For each subtracted part, its borrow between blocks.
-  SmallVector<ValueId> Borrows(Parts.size(), NoValue);
+  SmallVector<Debt> Owed;
+  for (const Part &P : Parts)
+    if (P.Negative)
+      Owed.push_back({P.Bytes, P.Column});
   for (unsigned Begin = 0, End = 0; Begin < Width; Begin = End) {
     // A last block of one column would cost more in carries than it saves.
     End = Begin + Block + 1 >= Width ? Width : Begin + Block;
@@ -150,20 +197,7 @@ Number Combination::sum(unsigned Width) {
                 sumRows(B, Due, std::min(Due.bound(B).bytes(), Width - Begin)));
     append_range(Total, Waiting.take(Begin, End).number(End - Begin));
     Total.resize(End, Zero);
-
-    for (auto [P, Borrow] : zip_equal(Parts, Borrows)) {
-      if (!P.Negative || P.Column >= End)
-        continue;
-      if (Borrow != NoValue)
-        B.restoreCarry(Borrow);
-      for (unsigned I = std::max(Begin, P.Column); I < End; ++I)
-        Total[I] = B.subtract(
-            Total[I],
-            I - P.Column < P.Bytes.size() ? P.Bytes[I - P.Column] : Zero,
-            I > P.Column);
-      if (End < Width)
-        Borrow = B.carryMask();
-    }
+    subtractBlock(B, Owed, Total, Begin, /*Last=*/End == Width);
   }
   return Total;
 }

@@ -13,7 +13,7 @@
 
 // RUN: not karat search --op=add --bits=64 -o plans 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=SEARCH
-// SEARCH: no plan to search
+// SEARCH: have a plan to search
 #include "harness.h"
 #include <karat.h>
 #include <string.h>

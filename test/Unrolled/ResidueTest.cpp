@@ -89,11 +89,11 @@ TEST(Residue, Budgets) {
   auto Cycles = [](Input Of, bool Lazy, const APInt &M) {
     return expectSound(modular(Of, Lazy, M), {}, 100).Cycles;
   };
-  EXPECT_LE(Cycles(Input::Product, true, P25519), 4800U);
-  EXPECT_LE(Cycles(Input::Square, true, P25519), 3350U);
-  EXPECT_LE(Cycles(Input::Sum, true, P25519), 310U);
-  EXPECT_LE(Cycles(Input::Difference, true, P25519), 310U);
-  EXPECT_LE(Cycles(Input::Product, false, P256), 6000U);
+  EXPECT_LE(Cycles(Input::Product, true, P25519), 4749U);
+  EXPECT_LE(Cycles(Input::Square, true, P25519), 3296U);
+  EXPECT_LE(Cycles(Input::Sum, true, P25519), 302U);
+  EXPECT_LE(Cycles(Input::Difference, true, P25519), 307U);
+  EXPECT_LE(Cycles(Input::Product, false, P256), 5178U);
 }
 
 TEST(Residue, DenseModulusIsRefusedWhereFlashIsShort) {

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The tables of the linear operations, and of the examples of modular
-// arithmetic.
+// The tables of the linear and the modular operations, and of their examples.
 
 #include "Bench.h"
-#include "Operations/Linear.h"
+#include "Operations/Operations.h"
 #include "Simulate/Firmware.h"
 #include "tables/Toolchain.h"
 
@@ -26,7 +25,9 @@ static Error measureLinear(Report &R) {
       {"`muladd`, k of 8 bits", {Kind::MulAdd, N, 0, 1}},
       {"`muladd`, k of 16 bits", {Kind::MulAdd, N, 0, 2}},
       {"`muladd`, k of 32 bits", {Kind::MulAdd, N, 0, 4}},
-      {"`cswap`", {Kind::Swap, N, 1}}};
+      {"`mulsub`, k of 32 bits", {Kind::MulSubtract, N, 0, 4}},
+      {"`cswap`", {Kind::Swap, N, 1}},
+      {"`cmov`", {Kind::Move, N, 1}}};
   R.header(
       {"Operation", "Cycles: -O2", "-Os", "-Oz", "Flash: -O2", "-Os", "-Oz"});
   for (const auto &[Title, L] : Rows) {
@@ -46,6 +47,36 @@ static Error measureLinear(Report &R) {
   return Error::success();
 }
 
+static Error measureModular(Report &R) {
+  using Input = ModularOp::Input;
+  auto Power = [](unsigned Bits) { return APInt::getOneBitSet(264, Bits); };
+  const std::tuple<StringRef, APInt, bool> Rows[] = {
+      {"2^127 - 1, lazy", Power(127) - 1, true},
+      {"2^130 - 5, lazy", Power(130) - 5, true},
+      {"P-192, lazy", Power(192) - Power(64) - 1, true},
+      {"2^255 - 19, lazy", Power(255) - 19, true},
+      {"2^255 - 19", Power(255) - 19, false},
+      {"secp256k1", Power(256) - Power(32) - 977, false},
+      {"P-256", Power(256) - Power(224) + Power(192) + Power(96) - 1, false},
+      {"The order of Curve25519",
+       Power(252) + APInt(264, "14def9dea2f79cd65812631a5cf5d3ed", 16), false}};
+  R.header({"Modulus", "`modmul`", "`modsqr`", "`modadd`", "`modsub`"});
+  for (const auto &[Title, M, Lazy] : Rows) {
+    std::vector<std::string> Cells{Title.str()};
+    for (Input Of :
+         {Input::Product, Input::Square, Input::Sum, Input::Difference}) {
+      ModularOp Op{Of, Lazy, divideCeil(M.getActiveBits(), 8), {}, M};
+      Expected<MeasuredKernel> K = measureKernel(Op.contract(), Preferences());
+      if (!K)
+        return K.takeError();
+      Cells.push_back(grouped(K->Price.Cycles) + " / " +
+                      grouped(K->Price.Bytes));
+    }
+    R.row(Cells);
+  }
+  return Error::success();
+}
+
 namespace {
 
 struct Example {
@@ -55,9 +86,11 @@ struct Example {
 
 constexpr Example Examples[] = {
     {"X25519", "x25519", "x25519", "atmega328p"},
+    {"P-256 key agreement", "p256", "p256_agree", "atmega328p"},
     {"RSA-2048 signature check", "rsa", "rsa_verify", "atmega1284p"},
     {"RSA-2048, once for each key", "rsa", "rsa_prepare", "atmega1284p"},
-    {"P-256 field product", "p256", "p256_multiply", "atmega328p"}};
+    {"RSA-2048 private operation", "rsa-private", "rsa_private",
+     "atmega1284p"}};
 
 } // namespace
 
@@ -120,4 +153,5 @@ static Error measureExamples(Report &R) {
 }
 
 static Benchmark LinearTable("linear", measureLinear);
+static Benchmark ModularTable("modular", measureModular);
 static Benchmark ExamplesTable("examples", measureExamples);
