@@ -233,20 +233,22 @@ static KARAT_APART_ void karat_top_(unsigned char *out, size_t size,
   }
 }
 
-/* 256^9 / (y + 1), for y of five bytes, in six bytes. */
+/* 256^9 / (y + 1) in six bytes, for y of five bytes and a zero above them. A
+ * negative rest is not restored: the next step adds y + 1 in place of taking it.
+ */
 static KARAT_APART_ void karat_reciprocal_(unsigned char *out,
                                            const unsigned char *y) {
-  uint64_t divisor =
-      (KARAT_CAST_(uint64_t, y[4]) << 32 | karat_word_(y, 4)) + 1;
-  uint64_t rest = KARAT_CAST_(uint64_t, 1) << 32;
-  unsigned char i;
+  unsigned char rest[6], negative = 0, i, j;
   karat_wipe(out, 6);
+  karat_wipe(rest, 6);
+  rest[4] = 1;
   for (i = 40; i-- > 0;) {
-    volatile signed char below;
-    rest = rest + rest - divisor;
-    below = KARAT_CAST_(signed char, rest >> 56);
-    rest += divisor & KARAT_CAST_(uint64_t, below);
-    out[i / 8] = KARAT_BYTE_(2 * out[i / 8] + 1 + below);
+    unsigned char flip = KARAT_BYTE_(~karat_mask_(negative));
+    unsigned sum = negative;
+    for (j = 0; j < 6; j++, sum >>= 8)
+      rest[j] = KARAT_BYTE_(sum += 2U * rest[j] + KARAT_BYTE_(y[j] ^ flip));
+    negative = rest[5] >> 7;
+    out[i / 8] = KARAT_BYTE_(2 * out[i / 8] + 1 - negative);
   }
 }
 
@@ -260,6 +262,7 @@ static KARAT_APART_ void karat_divide_(void *r, unsigned char *t, size_t rounds,
   unsigned char reciprocal[6], digits[12];
   size_t last = karat_last_(m, n);
   karat_top_(digits, 5, m, last);
+  digits[5] = 0;
   karat_reciprocal_(reciprocal, digits);
   t[-1] = 0;
   while (rounds-- > 0) {

@@ -169,6 +169,7 @@ int main(void) {
     memset(out, 0, sizeof out);
     choose(round % 5);
     check_choices(round % 5);
+    report("choices");
     fold();
     check_field(near, N);
     barrett();
@@ -178,10 +179,11 @@ int main(void) {
     m[0] |= m[0] < 2 ? 2 : 0;
     unknown();
     check_field(m, N);
+    report("field");
     inverse_and_power(89, N);
     inverse_and_power(bits,
                       round % 50 == 49 ? MOST : bits / 8 + 1 + round / 8 % 3);
+    report("inverse and power");
   }
-  report("field");
   return failures != 0;
 }
