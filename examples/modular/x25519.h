@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-// The function X25519 of RFC 7748, in constant time. It works in static
-// storage, so it is not reentrant, and it leaves secrets there.
+// The function X25519 of RFC 7748, in constant time. It wipes the stack that
+// it has used.
 void x25519(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32]);
 
 #endif
