@@ -234,7 +234,8 @@ static KARAT_APART_ void karat_top_(unsigned char *out, size_t size,
 }
 
 /* 256^9 / (y + 1) in six bytes, for y of five bytes and a zero above them. A
- * negative rest is not restored: the next step adds y + 1 in place of taking it.
+ * negative rest is not restored: the next step adds y + 1 in place of taking
+ * it.
  */
 static KARAT_APART_ void karat_reciprocal_(unsigned char *out,
                                            const unsigned char *y) {

@@ -18,7 +18,8 @@ int main() {
     u64 x = draw64(), y = draw64();
     Element a(x), b(y), c = a;
     failures += static_cast<u64>(a.value()) != x % Prime;
-    failures += static_cast<u64>((a + b).value()) != (x % Prime + y % Prime) % Prime;
+    failures +=
+        static_cast<u64>((a + b).value()) != (x % Prime + y % Prime) % Prime;
     failures += (a + b) * (a - b) != a.squared() - b * b;
     failures += a + -a != Element{};
     failures += a.pow(karat::uint<64>(Prime - 2)) != a.inverse();
