@@ -14,7 +14,9 @@ set_target_properties(karat PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS karat DESTINATION bin)
 install(TARGETS Karat DESTINATION lib)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/karat-cc
-  ${PROJECT_BINARY_DIR}/bin/karat-c++ DESTINATION bin)
+  ${PROJECT_BINARY_DIR}/bin/karat-c++ ${PROJECT_BINARY_DIR}/bin/karat-ar
+  DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/karat DESTINATION share)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/karat DESTINATION lib
   USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${package} DESTINATION lib/cmake)

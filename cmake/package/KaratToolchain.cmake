@@ -18,6 +18,7 @@ foreach(_karat_language C CXX ASM)
   set(CMAKE_EXECUTABLE_SUFFIX_${_karat_language} .elf)
 endforeach()
 
-find_program(CMAKE_AR avr-ar)
-find_program(CMAKE_RANLIB avr-ranlib)
+set(CMAKE_AR "${_karat_bin}/karat-ar" CACHE FILEPATH "The archiver")
+# karat-ar writes the index, which avr-ranlib would lose under -flto.
+set(CMAKE_RANLIB true CACHE FILEPATH "Nothing needs to follow the archiver")
 find_program(CMAKE_OBJCOPY avr-objcopy)

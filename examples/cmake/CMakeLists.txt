@@ -5,5 +5,5 @@ project(Demo C)
 
 find_package(Karat 0.1 REQUIRED)
 
-add_executable(demo ../demo/demo.c)
+add_executable(demo demo.c)
 karat_enable(demo)

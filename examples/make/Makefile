@@ -1,8 +1,7 @@
 # A Makefile for avr-gcc needs one change: CC.
 CC = karat-cc
 MCU = atmega328p
-CFLAGS = -mmcu=$(MCU) -O2 -Wall
-VPATH = ../demo
+CFLAGS = -mmcu=$(MCU) -Os -Wall
 
 demo.hex: demo.elf
 	avr-objcopy -O ihex -R .eeprom $< $@
@@ -11,7 +10,7 @@ demo.elf: demo.o
 	$(CC) $(CFLAGS) $^ -o $@
 
 run: demo.elf
-	karat run --time=mul256,mul64,q16_16 $<
+	karat run --time=next_random $<
 
 clean:
 	$(RM) demo.o demo.elf demo.hex

@@ -20,7 +20,7 @@ std::string karat::frontKey(const Contract &Spec) {
 }
 
 Expected<Catalog> Catalog::load(StringRef Path) {
-  Expected<std::string> Text = readFile(Path);
+  Expected<std::string> Text = readTextFile(Path, "a catalog");
   if (!Text)
     return Text.takeError();
   return parse(*Text, Path);

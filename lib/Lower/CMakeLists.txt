@@ -1,1 +1,1 @@
-karat_library(Lower USES MatchScalar MatchLoops Routines Select Verify)
+karat_library(Lower USES MatchScalar MatchLoops Routines Select Support Verify)

@@ -94,7 +94,8 @@ static void replaceByCall(Instruction &I, const FloatRoutine &Routine,
        " cycles for ordinary operands, " + Twine(Price.Bytes) + " bytes")
           .str(),
       Routine.Mantissas ? "tested, with the product of the mantissas proved"
-                        : "tested");
+                        : "tested",
+      {&*Routine.Body});
   I.replaceAllUsesWith(
       isa<IntrinsicInst>(I) ? B.CreateFAdd(Call, I.getOperand(2)) : Call);
   I.eraseFromParent();

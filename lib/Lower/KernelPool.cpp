@@ -295,6 +295,9 @@ void KernelPool::define(Function &F, const Kernel &K) {
   }
   std::string Text;
   raw_string_ostream OS(Text);
+  // By this label, `karat profile` knows a user's function that is a kernel.
+  if (!F.getName().starts_with("__karat_"))
+    OS << "__karat_kernel.${:uid}:\n";
   writeKernelBody(OS, K, Names);
   defineNaked(F, Text, Callees);
 }

@@ -39,7 +39,7 @@ PreservedAnalyses KaratPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   FAM.clear();
 
-  const RemarkFilter Once;
+  RemarkLog Log;
   revealMasks(M);
   applyAnnotations(M);
   KernelPool Pool(M, Options, UserPlans ? &*UserPlans : nullptr);
@@ -65,5 +65,9 @@ PreservedAnalyses KaratPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Options.When == Moment::BeforeLink)
     for (Function &F : M)
       hideMasks(F);
+  if (Options.Summarize)
+    Log.Totals.print(errs(), Options.When == Moment::AtLink
+                                 ? "the link"
+                                 : M.getSourceFileName());
   return PreservedAnalyses::none();
 }

@@ -35,6 +35,8 @@ struct PassOptions {
   bool SlideFrames = false;
   /// The kinds of rewrite to leave out, as Rewrites.def names them.
   std::vector<std::string> Disabled;
+  /// Prints a table of the rewrites on standard error.
+  bool Summarize = false;
 };
 
 /// Runs first. It hides the fallbacks in karat.h from the optimizer, which

@@ -5,9 +5,8 @@
 
 #include "Lower/SharedHelper.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Instruction.h"
-#include "llvm/IR/LLVMContext.h"
 
 using namespace karat;
 using namespace llvm;
@@ -15,23 +14,26 @@ using Field = DiagnosticInfoOptimizationBase::Argument;
 
 constexpr const char *PassName = "karat";
 
-static thread_local RemarkFilter *Filter = nullptr;
+static thread_local RemarkLog *Log = nullptr;
 
-RemarkFilter::RemarkFilter() { Filter = this; }
-RemarkFilter::~RemarkFilter() { Filter = nullptr; }
+RemarkLog::RemarkLog() { Log = this; }
+RemarkLog::~RemarkLog() { Log = nullptr; }
 
-static void say(const DiagnosticInfoIROptimization &R) {
+static void say(DiagnosticInfoIROptimization &R) {
   // A kernel costs flash in each function that it goes into.
   const StringRef Scope = R.isPassed() ? R.getFunction().getName() : "";
   if (!isSharedHelper(R.getFunction()) &&
-      (!Filter || !R.isLocationAvailable() ||
-       Filter->Said.insert((Scope + R.getLocationStr() + R.getMsg()).str())
+      (!Log || !R.isLocationAvailable() ||
+       Log->Said.insert((Scope + R.getLocationStr() + R.getMsg()).str())
            .second))
-    R.getFunction().getContext().diagnose(R);
+    OptimizationRemarkEmitter(&R.getFunction()).emit(R);
 }
 
 void karat::remarkLowered(const Instruction &At, StringRef What,
                           ArrayRef<const Kernel *> Kernels, StringRef How) {
+  if (Log)
+    Log->Totals.rewritten(At.getFunction()->getName(), Kernels,
+                          How == CopiedInline);
   Cost Total;
   SmallPtrSet<const Kernel *, 4> Seen;
   for (const Kernel *K : Kernels) {
@@ -49,14 +51,19 @@ void karat::remarkLowered(const Instruction &At, StringRef What,
   R << ", " << Field("Bytes", Total.Bytes) << " bytes, "
     << Field("Stack", Total.Stack) << " bytes of stack, proved";
   if (AnyLength)
-    R << " for every n";
+    R << (Kernels.back()->Spec.as<Reduction>() ? " for sample lengths"
+                                               : " for every n");
   if (!How.empty())
     R << ", " << Field("Form", How);
   say(R);
 }
 
 void karat::remarkJoined(const Instruction &At, StringRef What,
-                         StringRef Method, StringRef How) {
+                         StringRef Method, StringRef How,
+                         ArrayRef<const Kernel *> Routine) {
+  if (Log)
+    Log->Totals.rewritten(At.getFunction()->getName(), Routine,
+                          /*Copies=*/false);
   OptimizationRemark R(PassName, "Joined", &At);
   R << Field("Operation", What) << ": " << Method;
   if (!How.empty())
@@ -66,6 +73,8 @@ void karat::remarkJoined(const Instruction &At, StringRef What,
 
 void karat::remarkMissed(const Instruction &At, StringRef What,
                          StringRef Reason) {
+  if (Log && !isSharedHelper(*At.getFunction()))
+    Log->Totals.leftAlone(At.getFunction()->getName(), What);
   OptimizationRemarkMissed R(PassName, "LeftAlone", &At);
   R << Field("Operation", What) << " left alone: " << Field("Reason", Reason);
   say(R);

@@ -282,7 +282,7 @@ void ScalarLowering::emit(const ScalarSite &Site, const Candidate &C) {
   F.Root->replaceAllUsesWith(emitRoot(B, F, Sum, C.How.Whole));
   remarkLowered(*F.Multiply, F.str(),
                 SmallVector<const Kernel *>(C.Kernels.begin(), C.Kernels.end()),
-                How == Linkage::Call ? "shared" : "inline");
+                How == Linkage::Call ? StringLiteral("shared") : CopiedInline);
 }
 
 void ScalarLowering::finish(DeadValues &Dead) {

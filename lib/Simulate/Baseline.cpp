@@ -11,17 +11,6 @@ using namespace llvm;
 
 constexpr StringLiteral FormatName = "karat-baseline";
 
-/// JSON holds text, and a UART carries any bytes.
-static std::string fromLatin1(StringRef Bytes) {
-  std::string Text;
-  for (uint8_t Byte : Bytes.bytes()) {
-    if (Byte >= 0x80)
-      Text += char(0xc0 | Byte >> 6);
-    Text += char(Byte & 0x80 ? Byte & 0xbf : Byte);
-  }
-  return Text;
-}
-
 Expected<Baseline> Baseline::measure(const Firmware &P, RunOptions Options) {
   std::string Printed;
   raw_string_ostream UART(Printed);

@@ -6,7 +6,7 @@
 #ifndef KARAT_SIMULATE_BASELINE_H
 #define KARAT_SIMULATE_BASELINE_H
 
-#include "Simulate/Firmware.h"
+#include "Simulate/Execution.h"
 
 #include <map>
 

@@ -1,114 +1,115 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Reads a program from an ELF file.
 
 #include "Simulate/Firmware.h"
-#include "Simulate/Machine.h"
+#include "Support/Files.h"
 
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELF.h"
+#include "llvm/Support/Path.h"
 
 using namespace karat;
 using namespace llvm;
+using ELFFile = object::ELF32LEFile;
 
-namespace {
+/// The linker places RAM from here up, and then EEPROM and fuses.
+constexpr uint32_t FlashSpace = 0x800000;
+constexpr uint32_t EEPROMStart = 0x810000, EEPROMEnd = 0x820000;
 
-/// Follows the calls of one function.
-class Stopwatch {
-public:
-  explicit Stopwatch(uint32_t Entry) : Entry(Entry) {}
-
-  /// Looks at the machine before an instruction. The stack pointer is not
-  /// \p Settled between the writes of its two halves.
-  void observe(Machine &M, bool Settled) {
-    if (Inside && Settled) {
-      if (M.sp() > EntrySP)
-        stop(M);
-      else
-        Profile.Stack = std::max(Profile.Stack, EntrySP - M.sp());
-    }
-    if (!Inside && M.pc() == Entry) {
-      Inside = true;
-      EntrySP = M.sp();
-      Start = M.cycles();
-    }
+static Error readMemories(const ELFFile &File, Firmware &P) {
+  auto Segments = File.program_headers();
+  if (!Segments)
+    return Segments.takeError();
+  for (const auto &Segment : *Segments) {
+    uint32_t Address = Segment.p_paddr;
+    bool InEEPROM = Address >= EEPROMStart && Address < EEPROMEnd;
+    if (Segment.p_type != ELF::PT_LOAD || (Address >= FlashSpace && !InEEPROM))
+      continue;
+    Expected<ArrayRef<uint8_t>> Bytes = File.getSegmentContents(Segment);
+    if (!Bytes)
+      return Bytes.takeError();
+    std::vector<uint8_t> &Memory = InEEPROM ? P.EEPROM : P.Flash;
+    Address -= InEEPROM ? EEPROMStart : 0;
+    Memory.resize(std::max(Memory.size(), Address + Bytes->size()), 0xff);
+    copy(*Bytes, Memory.begin() + Address);
+    if (!InEEPROM && (Segment.p_flags & ELF::PF_X))
+      P.CodeEnd = std::max<uint32_t>(P.CodeEnd, Address + Bytes->size());
   }
-
-  const CallProfile &profile() const { return Profile; }
-
-private:
-  void stop(const Machine &M) {
-    uint64_t Cycles = M.cycles() - Start;
-    Inside = false;
-    Profile.MinCycles =
-        Profile.Calls++ ? std::min(Profile.MinCycles, Cycles) : Cycles;
-    Profile.MaxCycles = std::max(Profile.MaxCycles, Cycles);
-    Profile.TotalCycles += Cycles;
-  }
-
-  uint32_t Entry;
-  bool Inside = false;
-  unsigned EntrySP = 0;
-  uint64_t Start = 0;
-  CallProfile Profile;
-};
-
-} // namespace
-
-static Expected<Machine> boot(const Firmware &P, const RunOptions &Options) {
-  StringRef Name =
-      Options.DeviceName.empty() ? P.DeviceName : Options.DeviceName;
-  if (Name.empty())
-    return createStringError("the program does not name its device; use --mcu");
-  Expected<Machine> M = Machine::create(Name);
-  if (!M)
-    return M;
-  if (Error E = M->loadFlash(P.Flash))
-    return E;
-  M->connectUART(Options.UART ? *Options.UART : nulls());
-  return M;
+  return Error::success();
 }
 
-Expected<RunResult> karat::run(const Firmware &P, const RunOptions &Options) {
-  constexpr uint16_t JumpToSelf = 0xcfff, Cli = 0x94f8;
-  Expected<Machine> M = boot(P, Options);
-  if (!M)
-    return M.takeError();
-  std::vector<Stopwatch> Watches;
-  for (const std::string &Name : Options.Timed) {
-    if (!P.Symbols.contains(Name))
-      return createStringError("the program has no function '" + Name +
-                               "'; was it inlined?");
-    Watches.emplace_back(P.Symbols.lookup(Name));
+static Error readSymbols(const ELFFile &File, const ELFFile::Elf_Shdr &Table,
+                         Firmware &P) {
+  Expected<StringRef> Names = File.getStringTableForSymtab(Table);
+  if (!Names)
+    return Names.takeError();
+  auto Symbols = File.symbols(&Table);
+  if (!Symbols)
+    return Symbols.takeError();
+  StringRef Source;
+  for (const auto &Entry : *Symbols) {
+    Expected<StringRef> Name = Entry.getName(*Names);
+    if (!Name)
+      return Name.takeError();
+    bool IsLocal = Entry.getBinding() == ELF::STB_LOCAL;
+    if (Entry.getType() == ELF::STT_FILE)
+      Source = sys::path::filename(*Name);
+    else if (Entry.isDefined() && !Entry.isAbsolute() && !Name->empty() &&
+             Entry.st_value < FlashSpace)
+      P.Symbols.push_back({Name->str(), IsLocal ? Source.str() : "",
+                           Entry.st_value, Entry.st_size, IsLocal});
   }
+  return Error::success();
+}
 
-  RunResult Result;
-  bool HalfWritten = false;
-  for (;;) {
-    for (Stopwatch &Watch : Watches)
-      Watch.observe(*M, !HalfWritten);
-    uint32_t PC = M->pc();
-    uint16_t Word = M->wordAt(PC);
-    if (Word == JumpToSelf && !M->interruptsEnabled()) {
-      // avr-libc's exit ends in `cli` and this jump, with its argument in r24.
-      auto Stop = P.Symbols.find("__stop_program");
-      if (Stop != P.Symbols.end() ? Stop->second == PC
-                                  : M->wordAt(PC - 2) == Cli)
-        Result.ExitStatus = M->data()[24];
-      break;
-    }
-    if (M->cycles() >= Options.MaxCycles)
-      return createStringError("still running after " +
-                               Twine(Options.MaxCycles) + " cycles, at 0x" +
-                               Twine::utohexstr(PC));
-    HalfWritten ^= Machine::writesStackPointer(Word);
-    Machine::State State = M->stepWithPeripherals();
-    if (State == Machine::State::Halted)
-      break;
-    if (State == Machine::State::Crashed || M->pc() >= P.Flash.size())
-      return createStringError("the program crashed at 0x" +
-                               Twine::utohexstr(PC) + ", after " +
-                               Twine(M->cycles()) + " cycles");
+static Error readDeviceName(const ELFFile &File, const ELFFile::Elf_Shdr &Note,
+                            Firmware &P) {
+  // The note's header, six sizes, a table of two words and an empty string.
+  constexpr size_t NameOffset = 16 + 24 + 8 + 1;
+  Expected<ArrayRef<uint8_t>> Bytes = File.getSectionContents(Note);
+  if (!Bytes)
+    return Bytes.takeError();
+  P.DeviceName = toStringRef(*Bytes).substr(NameOffset).split('\0').first;
+  return Error::success();
+}
+
+static Error readProgram(StringRef Bytes, Firmware &P) {
+  if (isIntelHex(Bytes))
+    return createStringError("this is a .hex file, which names no function and "
+                             "no device; give the ELF file that it came from");
+  if (!Bytes.starts_with(ELF::ElfMagic))
+    return createStringError("not an ELF file");
+  Expected<ELFFile> File = ELFFile::create(Bytes);
+  if (!File)
+    return File.takeError();
+  if (File->getHeader().e_machine != ELF::EM_AVR)
+    return createStringError("not a program for AVR");
+  if (File->getHeader().e_type != ELF::ET_EXEC)
+    return createStringError("not a linked program");
+  auto Sections = File->sections();
+  if (!Sections)
+    return Sections.takeError();
+  for (const auto &Section : *Sections) {
+    Expected<StringRef> Name = File->getSectionName(Section);
+    if (!Name)
+      return Name.takeError();
+    if (Section.sh_type == ELF::SHT_SYMTAB)
+      if (Error E = readSymbols(*File, Section, P))
+        return E;
+    if (*Name == ".note.gnu.avr.deviceinfo")
+      if (Error E = readDeviceName(*File, Section, P))
+        return E;
   }
-  Result.Cycles = M->cycles();
-  for (const Stopwatch &Watch : Watches)
-    Result.Profiles.push_back(Watch.profile());
-  return Result;
+  return readMemories(*File, P);
+}
+
+Expected<Firmware> Firmware::load(StringRef Path) {
+  Expected<std::string> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  Firmware P;
+  if (Error E = readProgram(*Bytes, P))
+    return createFileError(Path, std::move(E));
+  return P;
 }

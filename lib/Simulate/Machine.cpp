@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <simavr/avr_eeprom.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
 #include <simavr/sim_core.h>
@@ -111,6 +112,13 @@ Error Machine::loadFlash(ArrayRef<uint8_t> Image) {
   return Error::success();
 }
 
+void Machine::loadEEPROM(ArrayRef<uint8_t> Image) {
+  std::vector<uint8_t> Bytes = Image.take_front(AVR->e2end + 1);
+  avr_eeprom_desc_t Contents{Bytes.data(), 0, uint32_t(Bytes.size())};
+  if (!Bytes.empty())
+    avr_ioctl(AVR.get(), AVR_IOCTL_EEPROM_SET, &Contents);
+}
+
 uint16_t Machine::wordAt(uint32_t Address) const {
   return Address < flashBytes() ? read16le(AVR->flash + Address) : 0xffff;
 }
@@ -138,6 +146,7 @@ void Machine::setFlags(uint8_t Flags) {
 }
 
 bool Machine::interruptsEnabled() const { return AVR->sreg[S_I] != 0; }
+bool Machine::asleep() const { return AVR->state == cpu_Sleeping; }
 uint64_t Machine::cycles() const { return AVR->cycle; }
 
 Machine::State Machine::state() const {

@@ -25,6 +25,8 @@ public:
   unsigned returnAddressBytes() const;
 
   llvm::Error loadFlash(llvm::ArrayRef<uint8_t> Image);
+  /// What does not fit is left out.
+  void loadEEPROM(llvm::ArrayRef<uint8_t> Image);
   /// The instruction word at a byte address.
   uint16_t wordAt(uint32_t Address) const;
   /// \p Word is `out SPL, r` or `out SPH, r`.
@@ -41,6 +43,7 @@ public:
   uint8_t flags() const;
   void setFlags(uint8_t Flags);
   bool interruptsEnabled() const;
+  bool asleep() const;
   uint64_t cycles() const;
 
   enum class State : uint8_t { Running, Halted, Crashed };

@@ -2,6 +2,7 @@
 
 #include "Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
@@ -39,6 +40,25 @@ Expected<std::string> karat::readFile(StringRef Path) {
   return Bytes;
 }
 
+bool karat::isIntelHex(StringRef Bytes) {
+  StringRef Line = Bytes.split('\n').first.rtrim();
+  return Line.consume_front(":") && Line.size() >= 10 &&
+         all_of(Line, isHexDigit);
+}
+
+Expected<std::string> karat::readTextFile(StringRef Path, StringRef Wanted) {
+  Expected<std::string> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes;
+  bool IsELF = StringRef(*Bytes).starts_with("\177ELF");
+  if (!IsELF && !isIntelHex(*Bytes))
+    return Bytes;
+  return createFileError(
+      Path, createStringError(Twine("this is ") +
+                              (IsELF ? "an ELF file" : "a .hex file") +
+                              ", and not " + Wanted));
+}
+
 std::string karat::decodeText(StringRef Bytes) {
   // LLVM's converter needs its input aligned, which a fresh string is.
   const std::string Aligned = Bytes.str();
@@ -48,6 +68,16 @@ std::string karat::decodeText(StringRef Bytes) {
     return Text;
   Bytes.consume_front("\xef\xbb\xbf");
   return Bytes.str();
+}
+
+std::string karat::fromLatin1(StringRef Bytes) {
+  std::string Text;
+  for (uint8_t Byte : Bytes.bytes()) {
+    if (Byte >= 0x80)
+      Text += char(0xc0 | Byte >> 6);
+    Text += char(Byte & 0x80 ? Byte & 0xbf : Byte);
+  }
+  return Text;
 }
 
 static Error writeAll(raw_fd_ostream &OS, StringRef Text) {

@@ -1,14 +1,19 @@
-# karat-cc, karat-c++ and the files that they rest on. The build folder has the
-# layout of an installation, so they work from both.
+# karat-cc, karat-c++, karat-ar and the files that they rest on. The build folder
+# has the layout of an installation, so they work from both.
 foreach(driver "karat-cc;gcc" "karat-c++;g++")
   list(GET driver 0 KARAT_DRIVER)
   list(GET driver 1 KARAT_DRIVER_MODE)
   configure_file(karat-cc.in ${PROJECT_BINARY_DIR}/bin/${KARAT_DRIVER} @ONLY)
 endforeach()
+configure_file(karat-ar ${PROJECT_BINARY_DIR}/bin/karat-ar COPYONLY)
+configure_file(karat_platformio.py
+  ${PROJECT_BINARY_DIR}/share/karat/karat_platformio.py COPYONLY)
 
 set(support ${PROJECT_BINARY_DIR}/lib/karat)
-configure_file(avr.cfg.in ${support}/avr.cfg @ONLY)
-foreach(file karat.cfg compile avr-as avr-ld)
+foreach(file avr.cfg programs.sh help.sh)
+  configure_file(${file}.in ${support}/${file} @ONLY)
+endforeach()
+foreach(file options.cfg karat.cfg compile avr-as avr-ld)
   configure_file(${file} ${support}/${file} COPYONLY)
 endforeach()
 configure_file(karat_predefined.h ${support}/include/karat_predefined.h COPYONLY)

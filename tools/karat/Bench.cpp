@@ -8,7 +8,6 @@
 #include "Verify/Prover.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace karat;
 using namespace llvm;
@@ -23,8 +22,6 @@ void Report::header(ArrayRef<std::string> Cells, unsigned Labels) {
 void Report::row(ArrayRef<std::string> Cells) {
   Text += "| " + join(Cells, " | ") + " |\n";
 }
-
-std::string karat::grouped(uint64_t Number) { return formatv("{0:N}", Number); }
 
 Expected<MeasuredKernel> karat::measureKernel(const Kernel &K) {
   constexpr unsigned Runs = 20;

@@ -12,6 +12,7 @@
 #define KARAT_KARAT_BENCH_H
 
 #include "Select/Select.h"
+#include "Support/Columns.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
@@ -38,9 +39,6 @@ struct Benchmark {
   llvm::StringRef Name;
   Action Measure;
 };
-
-/// With commas between thousands.
-std::string grouped(uint64_t Number);
 
 struct MeasuredKernel {
   /// Cycles and stack are simavr's.

@@ -10,6 +10,7 @@
 #include "Tables.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace karat;
 using namespace llvm;
@@ -49,10 +50,19 @@ static void print(raw_ostream &OS, const Baseline &B) {
 }
 
 static Expected<Baseline> loadBaseline(StringRef Path) {
-  Expected<std::string> Text = readFile(Path);
+  Expected<std::string> Text = readTextFile(Path, "a baseline");
   if (!Text)
     return Text.takeError();
   return Baseline::parse(*Text, Path);
+}
+
+static void warnOfNamesakes(const Firmware &P, ArrayRef<std::string> Names) {
+  for (const std::string &Name : Names)
+    if (auto Found = expectedToOptional(P.find(Name));
+        Found && Found->size() > 1)
+      WithColor::warning(errs(), "karat")
+          << Found->size() << " functions have the name '" << Name
+          << "'; measuring " << distinctName(*Found->back(), *Found) << '\n';
 }
 
 /// The exit status is 2 for a regression.
@@ -76,6 +86,7 @@ static Expected<int> runBench() {
   Expected<Firmware> P = Firmware::load(Inputs[0]);
   if (!P)
     return P.takeError();
+  warnOfNamesakes(*P, Options.Timed);
   Expected<Baseline> New = Baseline::measure(*P, std::move(Options));
   if (!New)
     return createFileError(Inputs[0], New.takeError());

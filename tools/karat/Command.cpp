@@ -2,6 +2,9 @@
 
 #include "Command.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
 using namespace karat;
 using namespace llvm;
 
@@ -20,6 +23,8 @@ void Command::apply(cl::Option &O) const {
   O.addCategory(toolOptions());
 }
 
+ArrayRef<const Command *> Command::all() { return commands(); }
+
 const Command *Command::selected() {
   for (const Command *C : commands())
     if (*C)
@@ -30,4 +35,10 @@ const Command *Command::selected() {
 cl::OptionCategory &karat::toolOptions() {
   static cl::OptionCategory Category("Karat options");
   return Category;
+}
+
+std::string karat::inInstallation(const Twine &Path) {
+  std::string Tool = sys::fs::getMainExecutable("karat", nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Tool)) + "/" + Path)
+      .str();
 }

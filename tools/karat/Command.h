@@ -22,6 +22,7 @@ public:
 
   Command(llvm::StringRef Name, llvm::StringRef Description, Action Run);
 
+  static llvm::ArrayRef<const Command *> all();
   /// The one that the command line names, if any.
   static const Command *selected();
   /// Makes a command a modifier of its options.
@@ -34,6 +35,9 @@ private:
 
 /// --help shows the options of this category alone.
 llvm::cl::OptionCategory &toolOptions();
+
+/// A path from the folder that holds bin/karat.
+std::string inInstallation(const llvm::Twine &Path);
 
 } // namespace karat
 

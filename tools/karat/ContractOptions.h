@@ -8,6 +8,7 @@
 #include "AVR/Device.h"
 #include "Command.h"
 #include "SizedOperation.h"
+#include "Support/ChoiceOption.h"
 
 namespace karat {
 
@@ -29,11 +30,11 @@ struct ContractOptions {
   /// A name for the kernel, such as karat_mul256.
   std::string defaultName() const;
 
-  llvm::cl::opt<OperationIndex> Op;
+  ChoiceOption<OperationIndex> Op;
   llvm::cl::opt<unsigned> Bits, Count;
   llvm::cl::opt<bool> AnyLength;
   llvm::cl::opt<std::string> Text, Modulus, MCU;
-  llvm::cl::opt<Timing> Time;
+  ChoiceOption<Timing> Time;
 
 private:
   llvm::Expected<Contract> arithmetic() const;

@@ -20,8 +20,8 @@ struct KernelOptions : ContractOptions {
   /// The same for the contract that the options state.
   llvm::Expected<Kernel> kernel() const;
 
-  llvm::cl::opt<Goal> Aim;
-  llvm::cl::opt<Algorithm> Forced;
+  ChoiceOption<Goal> Aim;
+  ChoiceOption<Algorithm> Forced;
   llvm::cl::opt<unsigned> FlashBudget;
   llvm::cl::opt<std::string> CatalogPath;
 };

@@ -45,7 +45,7 @@ static Expected<Search> startOrResume(const SearchSettings &Settings,
                                       StringRef Checkpoint) {
   if (!sys::fs::exists(Checkpoint))
     return Search::start(Settings);
-  Expected<std::string> Text = readFile(Checkpoint);
+  Expected<std::string> Text = readTextFile(Checkpoint, "a checkpoint");
   if (!Text)
     return Text.takeError();
   errs() << "resuming from " << Checkpoint << '\n';

@@ -85,7 +85,8 @@ static Error verifyKernel(const KernelFile &File, StringRef Path) {
 }
 
 static Error verifyFile(StringRef Path) {
-  Expected<std::string> Text = readFile(Path);
+  Expected<std::string> Text =
+      readTextFile(Path, "a kernel file from `karat gen`");
   if (!Text)
     return Text.takeError();
   Expected<KernelBundle> Bundle = readKernelBundle(*Text, Path);

@@ -9,6 +9,7 @@
 #include "Lower/Rewrites.h"
 #include "Lower/RowLowering.h"
 #include "Select/AlgorithmOption.h"
+#include "Support/ChoiceOption.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -21,7 +22,7 @@
 using namespace karat;
 using namespace llvm;
 
-static cl::opt<Timing> TimingRule(
+static ChoiceOption<Timing> TimingRule(
     "karat-timing", cl::desc("How Karat's kernels keep their time constant"),
     cl::init(Timing::BranchFree),
     cl::values(clEnumValN(Timing::BranchFree, "branch-free",
@@ -31,15 +32,19 @@ static cl::opt<Timing> TimingRule(
 static cl::opt<std::string>
     CatalogPath("karat-catalog", cl::value_desc("file"),
                 cl::desc("Plans from `karat search` to consider as well"));
-static cl::opt<Algorithm> Forced("karat-algorithm",
-                                 cl::desc("How Karat makes wide products"),
-                                 cl::init(Algorithm::Auto), algorithmValues());
+static ChoiceOption<Algorithm> Forced("karat-algorithm",
+                                      cl::desc("How Karat makes wide products"),
+                                      cl::init(Algorithm::Auto),
+                                      algorithmValues());
 static cl::opt<unsigned> FlashBudget(
     "karat-flash-budget", cl::value_desc("bytes"),
     cl::desc("Take the fastest kernels that fit in this much flash together"));
 static cl::opt<std::string>
     MCU("karat-mcu", cl::value_desc("device"),
         cl::desc("The device of functions that have no target-cpu attribute"));
+static cl::opt<bool>
+    Summarize("karat-summary",
+              cl::desc("Print the sites, kernels and flash of each function"));
 
 namespace {
 /// Takes the names of rewrites and passes, and lists them if it meets another.
@@ -72,6 +77,7 @@ static PassOptions makeOptions(unsigned SizeLevel, bool SlideFrames) {
                                         : Goal::Smallest;
   Options.SlideFrames = SlideFrames;
   Options.Disabled = Disabled;
+  Options.Summarize = Summarize;
   return Options;
 }
 

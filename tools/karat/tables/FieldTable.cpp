@@ -3,8 +3,9 @@
 // The tables of the linear and the modular operations, and of their examples.
 
 #include "Bench.h"
+#include "Command.h"
 #include "Operations/Operations.h"
-#include "Simulate/Firmware.h"
+#include "Simulate/Execution.h"
 #include "tables/Toolchain.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -115,8 +116,8 @@ static Error measureExample(Report &R, const Example &What, StringRef Level,
                             const std::string &Linked) {
   constexpr unsigned ReturnAddress = 2;
   std::string Stem =
-      inBuildFolder("share/doc/karat/examples/modular/" + What.Name);
-  if (Error E = execute({inBuildFolder("bin/karat-cc"),
+      inInstallation("share/doc/karat/examples/modular/" + What.Name);
+  if (Error E = execute({inInstallation("bin/karat-cc"),
                          ("-mmcu=" + What.Device).str(), Level, Stem + ".c",
                          Stem + "-check.c", "-o", Linked}))
     return E;

@@ -4,7 +4,8 @@
 // by avr-gcc with Karat's library.
 
 #include "Bench.h"
-#include "Simulate/Firmware.h"
+#include "Command.h"
+#include "Simulate/Execution.h"
 #include "Support/Files.h"
 #include "tables/Toolchain.h"
 
@@ -22,7 +23,7 @@ struct Route {
 } // namespace
 
 static std::string source(const Twine &Name) {
-  return inBuildFolder("share/doc/karat/examples/filters/" + Name + ".c");
+  return inInstallation("share/doc/karat/examples/filters/" + Name + ".c");
 }
 
 static Expected<std::string> hostOutput(StringRef Filter, StringRef Scratch) {
@@ -83,7 +84,7 @@ static Error tabulate(Report &R, ArrayRef<Route> Routes, StringRef Scratch) {
 }
 
 static Error measureCompiled(Report &R) {
-  const std::string Driver = inBuildFolder("bin/karat-cc");
+  const std::string Driver = inInstallation("bin/karat-cc");
   return inScratchFolder([&](StringRef Scratch) {
     return tabulate(R,
                     {{"avr-gcc -Os", {"avr-gcc", "-Os"}},
@@ -99,7 +100,7 @@ static Error measureLinked(Report &R) {
   return inScratchFolder([&](StringRef Scratch) -> Error {
     const std::string Library = (Scratch + "/Fast").str(),
                       Runtime = Library + "/src/karat-runtime.S";
-    if (Error E = execute({inBuildFolder("bin/karat"), "gen", "--runtime",
+    if (Error E = execute({inInstallation("bin/karat"), "gen", "--runtime",
                            "--library=" + Library, "q16_16"}))
       return E;
     return tabulate(

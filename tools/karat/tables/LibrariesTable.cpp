@@ -3,7 +3,8 @@
 // The tables of existing libraries, compiled with and without the plugin.
 
 #include "Bench.h"
-#include "Simulate/Firmware.h"
+#include "Command.h"
+#include "Simulate/Execution.h"
 #include "tables/Toolchain.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -56,7 +57,7 @@ private:
   }
   Error compile(SmallVector<StringRef> Command, ArrayRef<StringRef> Rest) const;
 
-  const std::string Scratch, Sources = inBuildFolder("workloads");
+  const std::string Scratch, Sources = inInstallation("workloads");
   StringSet<> Compiled;
 };
 
@@ -90,7 +91,7 @@ Expected<Cost> WorkloadBuilder::measure(const Workload &W, Compiler With,
   std::string Object =
       formatv("{0}/{1}{2}{3}.o", Scratch, W.Library, int(With), Level);
   std::string Linked = Scratch + "/linked.elf";
-  std::string Driver = inBuildFolder("bin/karat-cc");
+  std::string Driver = inInstallation("bin/karat-cc");
   StringRef Gcc = With == Compiler::Gcc14 ? NewerGcc : "avr-gcc";
   SmallVector<StringRef> Command = {Driver};
   if (With == Compiler::Clang)
@@ -156,7 +157,7 @@ static Error measureAll(Report &R, ArrayRef<Workload> All,
                         ArrayRef<StringRef> Levels,
                         ArrayRef<Compiler> Compilers) {
   for (const Workload &W : All)
-    if (!sys::fs::exists(inBuildFolder("workloads/" + W.Library + ".c")))
+    if (!sys::fs::exists(inInstallation("workloads/" + W.Library + ".c")))
       return createStringError("the libraries' sources are missing; "
                                "`utils/bootstrap bench` fetches them");
   std::vector<std::string> Header{"Workload", "Level"};

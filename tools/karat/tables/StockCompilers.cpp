@@ -2,7 +2,9 @@
 
 #include "tables/StockCompilers.h"
 
-#include "Simulate/Firmware.h"
+#include "Command.h"
+
+#include "Simulate/Execution.h"
 #include "Simulate/Operands.h"
 #include "Support/Files.h"
 #include "tables/Toolchain.h"
@@ -80,8 +82,8 @@ static Expected<Firmware> build(const Twine &Folder, Stock Compiler,
   std::string Object = (Folder + "/f.o").str(),
               Main = (Folder + "/main.c").str(),
               Linked = (Folder + "/main.elf").str();
-  std::string Include = "-I" + inBuildFolder("include");
-  std::string Driver = inBuildFolder("bin/karat-cc");
+  std::string Include = "-I" + inInstallation("include");
+  std::string Driver = inInstallation("bin/karat-cc");
   SmallVector<StringRef> Compile{Driver, "--no-karat", "-w"};
   if (Compiler == Stock::GccC)
     Compile = {"avr-gcc"};

@@ -33,9 +33,3 @@ Error karat::inScratchFolder(function_ref<Error(StringRef)> Work) {
   return joinErrors(std::move(E),
                     errorCodeToError(sys::fs::remove_directories(Folder)));
 }
-
-std::string karat::inBuildFolder(const Twine &Path) {
-  std::string Tool = sys::fs::getMainExecutable("karat", nullptr);
-  return (sys::path::parent_path(sys::path::parent_path(Tool)) + "/" + Path)
-      .str();
-}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Running compilers, for `karat bench`.
+// Running compilers, for `karat tables`.
 
 #ifndef KARAT_KARAT_TABLES_TOOLCHAIN_H
 #define KARAT_KARAT_TABLES_TOOLCHAIN_H
@@ -27,9 +27,6 @@ llvm::Error execute(llvm::ArrayRef<llvm::StringRef> Arguments,
 /// Calls \p Work with a new folder, and removes that afterwards.
 llvm::Error
 inScratchFolder(llvm::function_ref<llvm::Error(llvm::StringRef)> Work);
-
-/// A path from the folder that holds bin/karat.
-std::string inBuildFolder(const llvm::Twine &Path);
 
 } // namespace karat
 
