@@ -248,7 +248,7 @@ static KARAT_APART_ void karat_reciprocal_(unsigned char *out,
     unsigned sum = negative;
     for (j = 0; j < 6; j++, sum >>= 8)
       rest[j] = KARAT_BYTE_(sum += 2U * rest[j] + KARAT_BYTE_(y[j] ^ flip));
-    negative = rest[5] >> 7;
+    negative = KARAT_BYTE_(rest[5] >> 7);
     out[i / 8] = KARAT_BYTE_(2 * out[i / 8] + 1 - negative);
   }
 }
@@ -386,7 +386,7 @@ static KARAT_APART_ uint16_t karat_divsteps_(int16_t matrix[4], unsigned zeta,
   return KARAT_CAST_(uint16_t, zeta);
 }
 
-#define KARAT_ONE_ UINT32_C(0x1000000)
+#define KARAT_ONE_ KARAT_CAST_(uint32_t, 0x1000000)
 
 /* Twice that. For each entry x of the matrix, `w` gets 2^24 - x. */
 static KARAT_APART_ uint16_t karat_batch_(uint32_t w[4], uint16_t zeta,
@@ -435,7 +435,8 @@ static KARAT_COPIED_ void karat_invert_(void *r, const void *a, const void *m,
   unsigned char *t = z + size, *sum = t + size;
   /* Pieter Wuille's bound on the divsteps, over 24 and rounded up. */
   unsigned left = KARAT_CAST_(
-      unsigned, ((UINT32_C(45907) * 8 * n + 30179) / 19929 + 23) / 24);
+      unsigned,
+      ((KARAT_CAST_(uint32_t, 45907) * 8 * n + 30179) / 19929 + 23) / 24);
   uint32_t w[4], inverse;
   uint16_t zeta = 0xffff;
   size_t i, carry;

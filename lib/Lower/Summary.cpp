@@ -2,8 +2,8 @@
 //
 
 #include "Lower/Summary.h"
-#include "Support/Columns.h"
 #include "Support/Names.h"
+#include "Support/TextTable.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -20,7 +20,7 @@ public:
       stop(Now.Cycles - Start);
     else if (Inside)
       Profile.Stack = std::max(Profile.Stack, EntrySP - Now.SP);
-    if (!Inside && Now.PC == Entry && !Now.Asleep) {
+    if (!Inside && Now.PC == Entry) {
       Inside = true;
       EntrySP = Now.SP;
       Start = Now.Cycles;
@@ -85,7 +85,7 @@ static int exitStatus(const Firmware &P, Machine &M) {
 
 Expected<RunResult> karat::runAtMost(const Firmware &P,
                                      const RunOptions &Options) {
-  constexpr uint16_t JumpToSelf = 0xcfff;
+  constexpr uint16_t JumpToSelf = 0xcfff, Sleep = 0x9588;
   if (P.Flash.empty())
     return createStringError("the program has no code");
   Expected<Machine> M = boot(P, Options);
@@ -102,15 +102,16 @@ Expected<RunResult> karat::runAtMost(const Firmware &P,
   RunResult Result;
   Instant Now;
   for (bool HalfWritten = false, Halted = false;;) {
-    Now = {Halted ? Now.PC : M->pc(), HalfWritten ? Now.SP : M->sp(),
-           M->cycles(), Halted || M->asleep()};
+    uint32_t PC = Halted ? Now.PC : M->pc();
+    uint16_t Word = M->wordAt(PC);
+    Now = {PC, HalfWritten ? Now.SP : M->sp(), M->cycles(),
+           Word == Sleep || M->asleep()};
     for (Stopwatch &Watch : Watches)
       Watch.observe(Now);
     if (Options.Observer)
       Options.Observer(Now);
     if (Halted)
       break;
-    uint16_t Word = M->wordAt(Now.PC);
     if (Word == JumpToSelf && !M->interruptsEnabled()) {
       Result.ExitStatus = exitStatus(P, *M);
       break;

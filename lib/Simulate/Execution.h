@@ -16,6 +16,7 @@ struct Instant {
   /// While the program has written only one half, this is the old value.
   uint16_t SP = 0;
   uint64_t Cycles = 0;
+  /// It sleeps, or is about to.
   bool Asleep = false;
 };
 

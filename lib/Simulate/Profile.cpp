@@ -24,9 +24,11 @@ public:
   }
 
   void observe(const Instant &Now) {
-    Functions[Current].OwnCycles += Now.Cycles - Cycles;
+    (Asleep ? Functions.back() : Functions[Current]).OwnCycles +=
+        Now.Cycles - Cycles;
     Cycles = Now.Cycles;
-    Current = Now.Asleep ? Functions.size() - 1 : Map.Owner[Now.PC];
+    Asleep = Now.Asleep;
+    Current = Map.Owner[Now.PC];
     while (!Frames.empty() && Frames.back().SP < Now.SP)
       leave();
     // The parts of the start-up code follow one another, with no caller.
@@ -87,6 +89,7 @@ private:
   /// The highest stack pointer so far.
   uint16_t TopSP = 0;
   uint64_t Cycles = 0;
+  bool Asleep = false;
 };
 
 } // namespace

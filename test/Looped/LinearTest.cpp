@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Kernels.h"
 #include "Looped/LinearKernels.h"
 #include "Select/Select.h"
 #include "Simulate/KernelRunner.h"
@@ -135,9 +136,12 @@ TEST(Linear, BadContracts) {
         "[r24]:u8 <-> [r22]:u16 if r20:u1", "[r24]:u8 <-> [r24]:u8 if r20:u1",
         "[r24]:u8 <-> [r22]:u8 if r20:u8"})
     EXPECT_NE(toString(Contract::parse(Text).takeError()), "") << Text;
+}
+
+TEST(Linear, ProductInPlace) {
   Contract Product = Contract::product(8, 4, 4);
   Product.InPlace = true;
-  EXPECT_NE(toString(selectKernel(Product, {}).takeError()), "");
+  expectSound(Product);
 }
 
 } // namespace

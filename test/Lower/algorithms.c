@@ -10,7 +10,7 @@
 
 // RUN: not %karat-cc %{with}=toom -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=UNKNOWN
-// UNKNOWN: karat-algorithm option: Cannot find option named 'toom'
+// UNKNOWN: karat-algorithm option: there is no 'toom'
 
 // 8 KB of flash and no `call`.
 // RUN: %same-as-host %s -O2 -mmcu=atmega88

@@ -2,7 +2,7 @@
 // RUN: %karat-cc -O2 -g -ffunction-sections -DNAME=one -c %s -o %t.1.o
 // RUN: %karat-cc -O2 -g -ffunction-sections -DNAME=main -c %s -o %t.2.o
 // RUN: %link %t.1.o %t.2.o -o %t.elf && karat run %t.elf
-// RUN: llvm-nm %t.elf | FileCheck %s --implicit-check-not=karat
+// RUN: llvm-nm %t.elf | FileCheck %s --implicit-check-not='karat_{{[0-9]}}'
 // CHECK: __karat_64x64_
 
 // The optimizer may run again over the result, as it does in LTO.

@@ -5,7 +5,7 @@
 // CHECK-NEXT: Sites Kernels Flash Left Function
 // CHECK-DAG: 2 1 610 0 twice
 // CHECK-DAG: 1 1 610 0 once
-// CHECK-DAG: 0 0 0 1 power (left: multiplication)
+// CHECK-DAG: 0 0 0 1 power (left: u32 = u32^2)
 // CHECK: 3 1 610 1 (all,
 // CHECK-NOT: {{.}}
 //
@@ -26,10 +26,7 @@ APART void twice(const uint8_t *x) {
 
 APART void once(void) { karat_mul(b, c, a, 8); }
 
-APART uint8_t power(uint8_t x) {
-  volatile uint8_t __attribute__((vector_size(2))) v = {x, 2};
-  return (v * v)[0];
-}
+APART KARAT_LEAVE_ALONE long power(long x) { return x * x; }
 
 int main(void) {
   twice(a);

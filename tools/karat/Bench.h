@@ -12,7 +12,7 @@
 #define KARAT_KARAT_BENCH_H
 
 #include "Select/Select.h"
-#include "Support/Columns.h"
+#include "Support/TextTable.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"

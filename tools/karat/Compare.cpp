@@ -4,7 +4,7 @@
 
 #include "ProfileText.h"
 #include "ProgramOptions.h"
-#include "Support/Columns.h"
+#include "Support/TextTable.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

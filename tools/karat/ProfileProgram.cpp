@@ -4,8 +4,8 @@
 
 #include "ProfileText.h"
 #include "ProgramOptions.h"
-#include "Support/Columns.h"
 #include "Support/Files.h"
+#include "Support/TextTable.h"
 
 using namespace karat;
 using namespace llvm;

@@ -2,8 +2,8 @@
 //
 // A table for a terminal.
 
-#ifndef KARAT_SUPPORT_COLUMNS_H
-#define KARAT_SUPPORT_COLUMNS_H
+#ifndef KARAT_SUPPORT_TEXTTABLE_H
+#define KARAT_SUPPORT_TEXTTABLE_H
 
 #include "llvm/ADT/ArrayRef.h"
 

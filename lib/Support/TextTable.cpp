@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 
-#include "Support/Columns.h"
+#include "Support/TextTable.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
