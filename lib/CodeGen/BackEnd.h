@@ -2,7 +2,7 @@
 //
 // Puts Karat's passes into LLVM's AVR back end.
 //
-// Most of them repair a fault of that back end, and docs/limits.md shows each
+// Most of them repair a fault of that back end, and docs/compiler-faults.md shows each
 // fault. They run on every function, wherever code is generated with the plugin
 // loaded: in clang, llc or rustc, and in the linker under -flto.
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Kernels.h"
+#include "Inputs/Kernels.h"
 #include "Looped/LinearKernels.h"
 #include "Select/Select.h"
 #include "Simulate/KernelRunner.h"

@@ -1,4 +1,4 @@
-"""Holds the examples in a section of docs/limits.md to what that page says of them."""
+"""Holds the examples in a section of docs/compiler-faults.md to what that page says of them."""
 
 import re
 import shlex
@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 page, section, stock, scratch = sys.argv[1:]
-text = re.search(rf"^### {section}\n(.*?)^##(#?) ", Path(page).read_text(), re.S | re.M)[1]
+text = re.search(rf"^## {section}\n(.*?)^## ", Path(page).read_text(), re.S | re.M)[1]
 examples = re.findall(r"^```c\n(// (.*?)\n.*?)^```", text, re.S | re.M)
 source, elf = Path(scratch + ".c"), scratch + ".elf"
 

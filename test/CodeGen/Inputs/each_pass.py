@@ -7,7 +7,7 @@ from pathlib import Path
 
 table, manual, plugin = sys.argv[1:]
 passes = re.findall(r'^KARAT_PASS\("(.*)", \w+, (?!Optimized|Prepared)', Path(table).read_text(), re.M)
-examples = re.findall(r"^```c\n// (.*?)\n(.*?)^```", Path(manual).read_text().split("### Repaired by")[0], re.S | re.M)
+examples = re.findall(r"^```c\n// (.*?)\n(.*?)^```", Path(manual).read_text().split("## Repaired by")[0], re.S | re.M)
 
 
 def run(*command, text):

@@ -153,13 +153,19 @@ static Error measureWorkload(Report &R, WorkloadBuilder &Tools,
   return Error::success();
 }
 
-static Error measureAll(Report &R, ArrayRef<Workload> All,
-                        ArrayRef<StringRef> Levels,
-                        ArrayRef<Compiler> Compilers) {
+static Error requireSources(ArrayRef<Workload> All) {
   for (const Workload &W : All)
     if (!sys::fs::exists(inInstallation("workloads/" + W.Library + ".c")))
       return createStringError("the libraries' sources are missing; "
                                "`utils/bootstrap bench` fetches them");
+  return Error::success();
+}
+
+static Error measureAll(Report &R, ArrayRef<Workload> All,
+                        ArrayRef<StringRef> Levels,
+                        ArrayRef<Compiler> Compilers) {
+  if (Error E = requireSources(All))
+    return E;
   std::vector<std::string> Header{"Workload", "Level"};
   for (StringRef Prefix : {"", "Flash: "})
     for (Compiler With : Compilers)
@@ -186,5 +192,32 @@ static Error measureLongNumbers(Report &R) {
                     {Compiler::Karat, Compiler::Clang, Compiler::Gcc});
 }
 
+/// One library of each kind, as most users build.
+static Error measureGains(Report &R) {
+  const Workload Shown[] = {Workloads[0], Workloads[1], LongNumbers[0],
+                            LongNumbers[1], Workloads[3], Workloads[6]};
+  if (Error E = requireSources(Shown))
+    return E;
+  R.header({"Library", "avr-gcc", "Karat", "Speed-up", "Flash: avr-gcc", "Karat"});
+  return inScratchFolder([&](StringRef Scratch) -> Error {
+    WorkloadBuilder Tools(Scratch);
+    for (const Workload &W : Shown) {
+      Expected<std::string> Right = Tools.hostOutput(W);
+      if (!Right)
+        return Right.takeError();
+      Cost Old, New;
+      if (Error E = Tools.measure(W, Compiler::Gcc, "-Os", *Right).moveInto(Old))
+        return E;
+      if (Error E = Tools.measure(W, Compiler::Karat, "-Os", *Right).moveInto(New))
+        return E;
+      R.row({W.Title.str(), grouped(Old.Cycles), grouped(New.Cycles),
+             formatv("**{0:F1}×**", double(Old.Cycles) / double(New.Cycles)),
+             grouped(Old.Bytes), grouped(New.Bytes)});
+    }
+    return Error::success();
+  });
+}
+
+static Benchmark Gains("gains", measureGains);
 static Benchmark Libraries("libraries", measureLibraries);
 static Benchmark Bignums("bignums", measureLongNumbers);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// What a wide product costs without Karat, for `karat bench`.
+// What a wide product costs without Karat, for `karat tables`.
 
 #ifndef KARAT_KARAT_TABLES_STOCKCOMPILERS_H
 #define KARAT_KARAT_TABLES_STOCKCOMPILERS_H
