@@ -30,6 +30,8 @@ def enable(env: Any) -> None:
     if not driver:
         sys.exit("karat_platformio.py: karat-cc is not on the PATH")
     env.PrependENVPath("PATH", str(Path(driver).resolve().parent))
+    # Under -flto most products are rewritten by the link, which build_flags do not reach.
+    env.Append(LINKFLAGS=re.findall(r"(?<!\S)--(?:no-karat|karat-\S+)", " ".join(env.get("BUILD_FLAGS", []))))
     for command in COMMANDS:
         env[command] = re.sub(rf"\$({'|'.join(PROGRAMS)})\b", lambda found: PROGRAMS[found[1]], env[command])
 
