@@ -2,9 +2,9 @@
 //
 // Puts Karat's passes into LLVM's AVR back end.
 //
-// Most of them repair a fault of that back end, and docs/compiler-faults.md shows each
-// fault. They run on every function, wherever code is generated with the plugin
-// loaded: in clang, llc or rustc, and in the linker under -flto.
+// Most of them repair a fault of that back end, and docs/compiler-faults.md
+// shows each fault. They run on every function, wherever code is generated with
+// the plugin loaded: in clang, llc or rustc, and in the linker under -flto.
 
 #ifndef KARAT_CODEGEN_BACKEND_H
 #define KARAT_CODEGEN_BACKEND_H

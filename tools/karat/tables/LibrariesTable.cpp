@@ -194,11 +194,12 @@ static Error measureLongNumbers(Report &R) {
 
 /// One library of each kind, as most users build.
 static Error measureGains(Report &R) {
-  const Workload Shown[] = {Workloads[0], Workloads[1], LongNumbers[0],
+  const Workload Shown[] = {Workloads[0],   Workloads[1], LongNumbers[0],
                             LongNumbers[1], Workloads[3], Workloads[6]};
   if (Error E = requireSources(Shown))
     return E;
-  R.header({"Library", "avr-gcc", "Karat", "Speed-up", "Flash: avr-gcc", "Karat"});
+  R.header(
+      {"Library", "avr-gcc", "Karat", "Speed-up", "Flash: avr-gcc", "Karat"});
   return inScratchFolder([&](StringRef Scratch) -> Error {
     WorkloadBuilder Tools(Scratch);
     for (const Workload &W : Shown) {
@@ -206,9 +207,11 @@ static Error measureGains(Report &R) {
       if (!Right)
         return Right.takeError();
       Cost Old, New;
-      if (Error E = Tools.measure(W, Compiler::Gcc, "-Os", *Right).moveInto(Old))
+      if (Error E =
+              Tools.measure(W, Compiler::Gcc, "-Os", *Right).moveInto(Old))
         return E;
-      if (Error E = Tools.measure(W, Compiler::Karat, "-Os", *Right).moveInto(New))
+      if (Error E =
+              Tools.measure(W, Compiler::Karat, "-Os", *Right).moveInto(New))
         return E;
       R.row({W.Title.str(), grouped(Old.Cycles), grouped(New.Cycles),
              formatv("**{0:F1}×**", double(Old.Cycles) / double(New.Cycles)),
