@@ -25,14 +25,19 @@ Error BufferPlan::complete(FastPath &S, const Function &F, KernelPool &Pool) {
   if (Pool.aimOf(F) == Goal::Smallest)
     return createStringError("at -Oz its kernels and copies would only add "
                              "flash");
-  if (Bits.Value < 8 * int64_t{tuning::MinBufferedBytes})
+  // Signs take further passes.
+  if (Bits.Value < 8 * int64_t{tuning::MinBufferedBytes + 2 * E.Limb.IsSigned})
     return createStringError("copying numbers this short would cost what a "
                              "kernel saves");
+  if (E.Limb.IsSigned) {
+    // Room for a sign and a borrow, and for all the result's bits.
+    Bits = Bits + std::max<int64_t>(2, (E.most(E.EndBit - Bits * 2) + 1) / 2);
+  }
   int64_t SpareBits = std::max<int64_t>(0, E.most(E.EndBit - Bits * 2));
   for (const Effect::Input &Addend : E.Addends)
     SpareBits = std::max(SpareBits, E.most(Addend.Bits - Bits * 2));
   HasAreas = Aligns || !E.Addends.empty();
-  bool Fits = SpareBits <= MaxSpareBits;
+  bool Fits = SpareBits <= (E.Limb.IsSigned ? 0 : MaxSpareBits);
   for (const Effect::Input &Factor : ArrayRef(E.Operands).take_front(Factors)) {
     Fits &= E.most(Factor.Bits - Bits) <= 0 &&
             3 * Factor.Bits.Value >= 2 * Bits.Value;
@@ -56,6 +61,14 @@ Error BufferPlan::complete(FastPath &S, const Function &F, KernelPool &Pool) {
                          .contract());
   if (E.Addends.size() > !Factors || Aligns)
     Add = S.add(LinearOp{LinearOp::Kind::Add, std::nullopt}.contract());
+  if (E.Limb.IsSigned) {
+    SubtractWord = S.add(
+        LinearOp{LinearOp::Kind::SubtractWord, std::nullopt, /*WordBits=*/16}
+            .contract());
+    MulSubtract = S.add(LinearOp{LinearOp::Kind::MulSubtract, std::nullopt,
+                                 /*WordBits=*/0, /*FactorBytes=*/1}
+                            .contract());
+  }
   return Error::success();
 }
 
@@ -75,8 +88,21 @@ void Buffers::put(const Effect::Input &In, Value *To, Value *Room,
       clear(To, Room);
     Value *Shift =
         Shifted ? B.CreateAnd(Out.number(Plan.Bits * -1), 7) : B.getInt16(0);
-    Out.require(packLimbs(B, Limb, To, Out.pointer(In.Home->At),
-                          Out.number(In.Home->Bytes / Limb.Bytes), Shift));
+    const PackedLimbs Packed =
+        packLimbs(B, Limb, To, Out.pointer(In.Home->At),
+                  Out.number(In.Home->Bytes / Limb.Bytes), Shift);
+    Out.require(Packed.Valid);
+    if (!Packed.Borrow)
+      return;
+    // The borrow runs on into the margin, so that it always has two bytes.
+    Value *Bits = Out.number(In.Bits), *Below = B.CreateLShr(Bits, 3),
+          *Top = Out.offset(To, Below),
+          *Unit = B.CreateShl(B.getInt16(1), B.CreateAnd(Bits, 7));
+    Out.callKernel(
+        Plan.SubtractWord,
+        {Top, Top,
+         B.CreateMul(B.CreateZExt(Packed.Borrow, B.getInt16Ty()), Unit)},
+        B.CreateSub(B.CreateAdd(Room, B.getInt16(PackingMargin)), Below));
     return;
   }
   Value *Bytes = Out.number(In.Bits / 8);
@@ -94,6 +120,18 @@ Value *Buffers::fetch(const Effect::Input &In, Value *Area, bool Shifted) {
     return Out.pointer(In.Home->At);
   put(In, Area, IsWhole ? nullptr : N, Shifted);
   return Area;
+}
+
+/// A negative factor was taken for 256^n more than it is.
+void Buffers::correctSigns(ArrayRef<Value *> Factors) {
+  Value *Upper = Out.offset(Total, N);
+  for (auto [Own, Other] : zip_equal(Factors, reverse(Factors))) {
+    Value *Times = B.CreateLShr(
+        Out.load(Out.offset(Own, B.CreateSub(N, B.getInt16(1))), 1), 7);
+    Out.callKernel(
+        Plan.MulSubtract,
+        {Upper, Upper, Other, Plan.Squares ? B.CreateShl(Times, 1) : Times}, N);
+  }
 }
 
 Buffers::Buffers(FastPathEmitter &Out, const BufferPlan &Plan)
@@ -118,6 +156,8 @@ Buffers::Buffers(FastPathEmitter &Out, const BufferPlan &Plan)
     if (!Plan.Squares)
       Arguments.push_back(fetch(E.Operands[Plan.Factors - 1], Areas[1]));
     Out.callKernel(Plan.Multiply, Arguments, N);
+    if (E.Limb.IsSigned)
+      correctSigns(ArrayRef(Arguments).drop_front());
     if (Plan.Spare)
       clear(Out.offset(Total, size(2)), B.getInt16(Plan.Spare));
   } else if (Addends.empty()) {

@@ -11,7 +11,8 @@
 namespace karat::limbs {
 
 /// For numbers of n bytes, the stack holds the total in 2n bytes and a few
-/// spare ones, and above it two areas of n bytes for copies.
+/// spare ones, and above it two areas of n bytes for copies. Numbers of signed
+/// limbs are in two's complement there, and there are no spare bytes.
 struct BufferPlan {
   /// Those of the first operands that are multiplied: none, one or two.
   unsigned Factors = 0;
@@ -24,7 +25,7 @@ struct BufferPlan {
   unsigned Spare = 0;
   bool Squares = false, HasAreas = false;
   /// The indices of the kernels.
-  unsigned Multiply = 0, Add = 0;
+  unsigned Multiply = 0, Add = 0, SubtractWord = 0, MulSubtract = 0;
 
   /// Fills in the rest, and adds the contracts to \p S.
   llvm::Error complete(FastPath &S, const llvm::Function &F, KernelPool &Pool);
@@ -55,6 +56,7 @@ public:
 private:
   void put(const Effect::Input &In, llvm::Value *To, llvm::Value *Room,
            bool Shifted);
+  void correctSigns(llvm::ArrayRef<llvm::Value *> Factors);
 
   FastPathEmitter &Out;
   llvm::IRBuilderBase &B;

@@ -114,7 +114,8 @@ static void remark(const Candidate &C, const FastPath &S) {
   if (!E.MustBeApart.empty())
     Tests.push_back("nothing overlaps");
   if (E.Limb.isShort())
-    Tests.push_back("its limbs have " + utostr(E.Limb.Bits) + " bits");
+    Tests.push_back("its limbs have " + utostr(E.Limb.Bits) + " bits" +
+                    (E.Limb.IsSigned ? " and a sign" : ""));
   if (!E.Idiom->Premise.empty())
     Tests.push_back(E.Idiom->Premise.str());
   const std::string How = Tests.empty() ? "" : "if " + join(Tests, " and "),

@@ -36,8 +36,21 @@ static void hoistFor(Effect &E, Instruction *Start, const DominatorTree &DT) {
     hoist(V, Start, DT);
 }
 
+/// An end pointer on the wrong side of its start gives 0, and one between two
+/// steps a number with a high bit. No fast path has such a length.
+static Value *stepsTo(IRBuilderBase &B, const Length &End) {
+  Value *High = B.CreatePtrToInt(End.Is, B.getInt16Ty()),
+        *Low = B.CreatePtrToInt(End.From, B.getInt16Ty());
+  if (End.Stride < 0)
+    std::swap(High, Low);
+  Value *Bytes = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, High, Low);
+  return B.CreateIntrinsic(
+      Intrinsic::fshr, {B.getInt16Ty()},
+      {Bytes, Bytes, B.getInt16(Log2_32(std::abs(End.Stride)))});
+}
+
 static Value *read(IRBuilderBase &B, const Length &Each) {
-  Value *V = Each.Is;
+  Value *V = Each.From ? stepsTo(B, Each) : Each.Is;
   if (Each.At.Base)
     V = B.CreateAlignedLoad(
         V->getType(),

@@ -104,6 +104,44 @@ static void definePack(Function &F, Radix Limb) {
   L.CreateRet(L.CreateOr(L.CreateAnd(Seen[0], uint8_t(~L.TopMask)), Seen[1]));
 }
 
+/// The same for signed limbs, each of which borrows from the next. Returns the
+/// last borrow, or a negative number if there are stray bits.
+static void defineSignedPack(Function &F, Radix Limb) {
+  LimbLoop L(F, Limb);
+  L.CreateStore(L.getInt8(0), F.getArg(LimbLoop::To));
+  L.begin();
+  IntegerType *Ty = L.getIntNTy(8 * Limb.Bytes);
+  const APInt Sign = APInt::getOneBitSet(8 * Limb.Bytes, Limb.Bits);
+  auto ByteOf = [&](Value *V, unsigned Index) {
+    return L.CreateTrunc(L.CreateLShr(V, 8 * Index), L.getInt8Ty());
+  };
+  auto SignOf = [&](Value *V) {
+    return L.CreateAnd(L.CreateLShr(ByteOf(V, Limb.Bits / 8), Limb.Bits % 8),
+                       1);
+  };
+  PHINode *Borrow = L.variable(L.getInt8(0)),
+          *Strays = L.variable(L.getInt8(0));
+  Value *Whole = L.CreateAlignedLoad(Ty, L.Phis[L.From], Align(1)),
+        *Digit =
+            L.CreateSub(L.CreateAnd(Whole, Sign - 1), L.CreateZExt(Borrow, Ty)),
+        *NextBorrow = L.CreateAdd(SignOf(Whole), SignOf(Digit)),
+        *Excess = L.CreateAnd(L.CreateAdd(Whole, L.getInt(Sign)), -Sign.shl(1)),
+        *Seen = Strays, *Carried = L.read(0, L.Phis[L.To]);
+  for (unsigned I = Limb.Bits / 8; I < Limb.Bytes; ++I)
+    Seen = L.CreateOr(Seen, ByteOf(Excess, I));
+  for (unsigned I = 0; I < L.Used; ++I) {
+    auto [Low, High] = L.shift(
+        L.CreateAnd(ByteOf(Digit, I), I + 1 < L.Used ? 0xff : L.TopMask));
+    L.write(I, L.CreateOr(Low, std::exchange(Carried, High)));
+  }
+  L.write(L.Used, Carried);
+  Borrow->addIncoming(NextBorrow, L.Body);
+  Strays->addIncoming(Seen, L.Body);
+  L.end(LimbLoop::To);
+  L.CreateRet(
+      L.CreateSelect(L.CreateIsNull(Seen), NextBorrow, L.getInt8(0xff)));
+}
+
 /// The factor is 2^k if the limb starts with the top k bits of the first byte.
 static void defineUnpack(Function &F, Radix Limb) {
   LimbLoop L(F, Limb);
@@ -124,13 +162,18 @@ static std::string nameOf(StringRef Job, Radix Limb) {
   return (Job + "_" + Twine(Limb.Bits) + "_of_" + Twine(8 * Limb.Bytes)).str();
 }
 
-Value *limbs::packLimbs(IRBuilderBase &B, Radix Limb, Value *To, Value *From,
-                        Value *Count, Value *Shift) {
+PackedLimbs limbs::packLimbs(IRBuilderBase &B, Radix Limb, Value *To,
+                             Value *From, Value *Count, Value *Shift) {
   Value *Factor =
       B.CreateShl(B.getInt8(1), B.CreateTrunc(Shift, B.getInt8Ty()));
-  return B.CreateIsNull(callSharedHelper(
-      B, nameOf("pack", Limb), B.getInt8Ty(), {To, From, Count, Factor},
-      [&](IRBuilderBase &, Function &F) { definePack(F, Limb); }));
+  Value *Outcome = callSharedHelper(
+      B, nameOf(Limb.IsSigned ? "pack_signed" : "pack", Limb), B.getInt8Ty(),
+      {To, From, Count, Factor}, [&](IRBuilderBase &, Function &F) {
+        (Limb.IsSigned ? defineSignedPack : definePack)(F, Limb);
+      });
+  if (Limb.IsSigned)
+    return {B.CreateIsNotNeg(Outcome), Outcome};
+  return {B.CreateIsNull(Outcome)};
 }
 
 void limbs::unpackLimbs(IRBuilderBase &B, Radix Limb, Value *To, Value *From,

@@ -15,11 +15,18 @@ namespace karat::limbs {
 /// Either may touch one byte below the packed number, and this many above it.
 constexpr unsigned PackingMargin = 2;
 
+struct PackedLimbs {
+  /// Whether the limbs were all short.
+  llvm::Value *Valid = nullptr;
+  /// For signed limbs, a byte of 0, 1 or 2 that is yet to be subtracted just
+  /// above the packed bits.
+  llvm::Value *Borrow = nullptr;
+};
+
 /// Packs \p Count limbs, one at least, above \p Shift zero bits, at most seven.
-/// Returns whether they were all short.
-llvm::Value *packLimbs(llvm::IRBuilderBase &B, Radix Limb, llvm::Value *To,
-                       llvm::Value *From, llvm::Value *Count,
-                       llvm::Value *Shift);
+PackedLimbs packLimbs(llvm::IRBuilderBase &B, Radix Limb, llvm::Value *To,
+                      llvm::Value *From, llvm::Value *Count,
+                      llvm::Value *Shift);
 
 /// Takes \p Count limbs from bit \p Position up, which may be negative.
 void unpackLimbs(llvm::IRBuilderBase &B, Radix Limb, llvm::Value *To,

@@ -2,6 +2,8 @@
 
 #include "MatchLoops/Effect.h"
 #include "MatchLoops/Outputs.h"
+#include "MatchLoops/TraceMemory.h"
+
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
@@ -96,8 +98,7 @@ static SmallVector<WordId> testStrayLimbs(const Match &M, Trace &T) {
   SmallVector<WordId> Tests;
   for (WordId W : ArrayRef(T.ShortLimbs).take_front(M.End.ShortLimbs))
     if (!InNumbers.contains(W))
-      Tests.push_back(G.binary(Word::Op::Less, W,
-                               G.constant(G.bits(W), 1ULL << T.Limb.Bits)));
+      Tests.push_back(G.binary(Word::Op::Equal, W, shortened(G, W, T.Limb)));
   return Tests;
 }
 

@@ -61,10 +61,19 @@ static Content compareAddresses(CmpInst::Predicate P, const Content &X,
                                       ICmpInst::getSignedPredicate(P))));
 }
 
+/// \p I has an operand that is no word.
+static Content onAddresses(const Operator &I, const Content &X,
+                           const Content &Y, WordGraph &G) {
+  if (const auto *Cmp = dyn_cast<ICmpInst>(&I))
+    return compareAddresses(Cmp->getPredicate(), X, Y, G);
+  if (I.getOpcode() != Instruction::Sub || !X.Pointer.Base ||
+      X.Pointer.Base != Y.Pointer.Base)
+    return {};
+  return word(G.constant(APInt(16, X.Pointer.Offset - Y.Pointer.Offset, true)));
+}
+
 static Content step(const GEPOperator &GEP, Getter Get, const WordGraph &G,
                     const DataLayout &Layout) {
-  // Small enough that no two offsets are equal modulo 2^16.
-  constexpr int64_t MaxOffset = 8192;
   Content Result = Get(GEP.getOperand(0));
   if (!Result.Pointer.Base || !GEP.getType()->isPointerTy())
     return {};
@@ -204,7 +213,7 @@ Content limbs::evaluateOperation(const Operator &I, Getter Get, WordGraph &G,
     Content X = Get(I.getOperand(0)), Y = Get(I.getOperand(1));
     const auto *Cmp = dyn_cast<ICmpInst>(&I);
     if (X.Word == NoWord || Y.Word == NoWord)
-      return Cmp ? compareAddresses(Cmp->getPredicate(), X, Y, G) : Content();
+      return onAddresses(I, X, Y, G);
     return word(Cmp ? compare(Cmp->getPredicate(), X.Word, Y.Word, G)
                     : arithmetic(I, X.Word, Y.Word, G));
   }
@@ -229,6 +238,9 @@ Content limbs::evaluateOperation(const Operator &I, Getter Get, WordGraph &G,
       return {};
     return word(choose(G, Bit, X, Y));
   }
+  case Instruction::PtrToInt:
+  case Instruction::PtrToAddr:
+    return I.getType()->isIntegerTy(16) ? Get(I.getOperand(0)) : Content();
   case Instruction::GetElementPtr:
     return step(cast<GEPOperator>(I), Get, G, Layout);
   case Instruction::ExtractValue:

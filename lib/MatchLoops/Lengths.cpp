@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "MatchLoops/Lengths.h"
+#include "MatchLoops/EndPointers.h"
 #include "MatchLoops/Helpers.h"
-
 #include "MatchLoops/LengthTables.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -87,7 +88,8 @@ static SmallSetVector<Value *, 32> findConditions(const Loop &L) {
   return Seen;
 }
 
-static SmallVector<Length, 2> findLengths(const Loop &L, bool TakesQuotients) {
+static SmallVector<Length, 2>
+findLengths(const Loop &L, ScalarEvolution &Evolution, bool TakesQuotients) {
   SmallSetVector<Value *, 32> Seen = findConditions(L);
   SmallVector<Length, 2> Lengths;
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
@@ -102,7 +104,8 @@ static SmallVector<Length, 2> findLengths(const Loop &L, bool TakesQuotients) {
         Lengths.push_back({V, At});
     } else if (Inside || (isFormula(V) && !(TakesQuotients && isQuotient(V)))) {
       Seen.insert_range(I->operand_values());
-    } else if (!isa<Constant>(V) && V->getType()->isIntegerTy()) {
+    } else if (!isa<Constant, PtrToIntInst, PtrToAddrInst>(V) &&
+               V->getType()->isIntegerTy()) {
       Lengths.push_back({V, {}});
     }
   }
@@ -112,16 +115,19 @@ static SmallVector<Length, 2> findLengths(const Loop &L, bool TakesQuotients) {
         return I && L.contains(I) && I->getOpcode() == Instruction::Mul;
       }))
     erase_if(Lengths, [](const Length &Each) { return Each.At.Base; });
+  append_range(Lengths, findEndPointers(L, Seen.getArrayRef(), Evolution));
   return Lengths;
 }
 
-SmallVector<Length, 2> limbs::findLengths(const Loop &L) {
-  SmallVector<Length, 2> Lengths = ::findLengths(L, /*TakesQuotients=*/true);
+SmallVector<Length, 2> limbs::findLengths(const Loop &L,
+                                          ScalarEvolution &Evolution) {
+  SmallVector<Length, 2> Lengths =
+      ::findLengths(L, Evolution, /*TakesQuotients=*/true);
   // All lengths are given the same value, which a number and its half lack.
   SmallPtrSet<Value *, 4> Roots;
   for (const Length &Each : Lengths)
     if (!Roots.insert(rootOf(Each.Is)).second)
-      return ::findLengths(L, /*TakesQuotients=*/false);
+      return ::findLengths(L, Evolution, /*TakesQuotients=*/false);
   return Lengths;
 }
 
@@ -129,7 +135,10 @@ static bool followsFrom(const Value *V, ArrayRef<Length> Lengths,
                         unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 6;
   return isa<Constant>(V) ||
-         any_of(Lengths, [&](const Length &Each) { return Each.Is == V; }) ||
+         any_of(Lengths,
+                [&](const Length &Each) {
+                  return Each.Is == V || Each.From == V;
+                }) ||
          (Depth < MaxDepth && isFormula(V) &&
           all_of(
               cast<User>(V)->operands(),
@@ -151,25 +160,31 @@ Value *limbs::findSwitch(const Loop &L, ArrayRef<Length> Lengths) {
 
 using Constants = SmallVector<Constant *, 2>;
 
-/// Adds what \p Values can be; returns whether that is all.
-static bool addPassed(ArrayRef<Value *> Values, std::vector<Constants> &Found,
+/// Adds what \p Roots can be; returns whether that is all.
+static bool addPassed(SmallVector<Length, 2> Roots,
+                      std::vector<Constants> &Found, const DataLayout &Layout,
                       unsigned Depth) {
   constexpr unsigned MaxDepth = 3;
-  if (Value *const *Load = find_if(Values, IsaPred<LoadInst>);
-      Load != Values.end()) {
-    for (Value *Entry : findTableEntries(*cast<LoadInst>(*Load))) {
-      SmallVector<Value *, 2> Loaded(Values);
-      replace(Loaded, *Load, Entry);
-      addPassed(Loaded, Found, Depth);
+  for (Length &Each : Roots)
+    if (Constant *Steps = Each.From ? constantSteps(Each, Layout) : nullptr)
+      Each = {Steps, {}};
+  for (const Length &Each : Roots)
+    if (auto *Load = dyn_cast<LoadInst>(Each.Is); Load && !Each.From) {
+      for (Value *Entry : findTableEntries(*Load)) {
+        SmallVector<Length, 2> Loaded(Roots);
+        for (Length &Other : Loaded)
+          if (Other.Is == Load)
+            Other.Is = Entry;
+        addPassed(Loaded, Found, Layout, Depth);
+      }
+      return false;
     }
-    return false;
-  }
   Constants Known;
   Function *F = nullptr;
-  for (Value *V : Values) {
-    if (auto *Int = dyn_cast<ConstantInt>(V))
+  for (const Length &Each : Roots) {
+    if (auto *Int = dyn_cast<ConstantInt>(Each.Is))
       Known.push_back(Int);
-    else if (auto *Arg = dyn_cast<Argument>(V))
+    else if (auto *Arg = dyn_cast<Argument>(Each.Is))
       F = Arg->getParent();
     else
       return false;
@@ -187,27 +202,31 @@ static bool addPassed(ArrayRef<Value *> Values, std::vector<Constants> &Found,
       Complete = false;
       continue;
     }
-    SmallVector<Value *, 2> Passed(Values);
-    for (Value *&V : Passed)
-      if (auto *Arg = dyn_cast<Argument>(V))
-        V = Call->getArgOperand(Arg->getArgNo());
-    Complete &= addPassed(Passed, Found, Depth + 1);
+    SmallVector<Length, 2> Passed(Roots);
+    for (Length &Each : Passed)
+      for (Value **V : {&Each.Is, &Each.From})
+        if (auto *Arg = dyn_cast_or_null<Argument>(*V);
+            Arg && Arg->getParent() == F)
+          *V = Call->getArgOperand(Arg->getArgNo());
+    Complete &= addPassed(Passed, Found, Layout, Depth + 1);
   }
   return Complete;
 }
 
-PassedLengths limbs::findPassedLengths(ArrayRef<Length> Lengths) {
-  SmallVector<Value *, 2> Roots;
-  for (const Length &Each : Lengths)
-    Roots.push_back(rootOf(Each.Is));
+PassedLengths limbs::findPassedLengths(ArrayRef<Length> Lengths,
+                                       const DataLayout &Layout) {
+  SmallVector<Length, 2> Roots(Lengths);
+  for (Length &Each : Roots)
+    if (!Each.From)
+      Each.Is = rootOf(Each.Is);
   std::vector<Constants> Found;
   PassedLengths Passed;
-  Passed.Complete = addPassed(Roots, Found, 0);
+  Passed.Complete = addPassed(Roots, Found, Layout, 0);
   for (const Constants &Known : Found) {
     LengthValues Values;
     for (auto [Each, Root] : zip_equal(Lengths, Known))
-      if (auto *Int =
-              dyn_cast_or_null<ConstantInt>(foldFromRoot(Each.Is, Root)))
+      if (auto *Int = dyn_cast_or_null<ConstantInt>(
+              Each.From ? Root : foldFromRoot(Each.Is, Root)))
         Values.push_back(Int->getLimitedValue());
     if (Values.size() == Lengths.size())
       Passed.Constants.push_back(Values);

@@ -11,6 +11,7 @@
 #include <vector>
 
 namespace llvm {
+class DataLayout;
 class Loop;
 } // namespace llvm
 
@@ -21,8 +22,9 @@ using LengthValues = llvm::SmallVector<uint64_t, 2>;
 
 /// The integers that the exits of \p L depend on, or those of the helpers that
 /// it calls. Where one is a count of bits or bytes that is divided, the
-/// quotient takes its place.
-llvm::SmallVector<Length, 2> findLengths(const llvm::Loop &L);
+/// quotient takes its place. End pointers are among them.
+llvm::SmallVector<Length, 2> findLengths(const llvm::Loop &L,
+                                         llvm::ScalarEvolution &Evolution);
 
 /// A condition from outside \p L that it uses and that does not follow from
 /// \p Lengths, if there is just one.
@@ -35,7 +37,8 @@ struct PassedLengths {
 };
 
 /// What callers pass, and what constant tables hold where a length is loaded.
-PassedLengths findPassedLengths(llvm::ArrayRef<Length> Lengths);
+PassedLengths findPassedLengths(llvm::ArrayRef<Length> Lengths,
+                                const llvm::DataLayout &Layout);
 
 } // namespace karat::limbs
 

@@ -60,6 +60,8 @@ public:
   /// Where it is looked for.
   enum class Scope : uint8_t { AllCode, Loops, Nests } Within = Scope::AllCode;
   bool NeedsConstantLength = false;
+  /// Its short limbs may be signed.
+  bool TakesSigned = false;
   /// sample and exact are given each limb as a number of its own.
   bool TakesLimbs = false;
   /// They are given the addends too, which are then not added to their result.

@@ -50,7 +50,7 @@ bool Match::isPlain() const {
 
 std::string Match::formula() const {
   auto Name = [&](const LimbNumber &N) {
-    return "u" + std::to_string(N.bits()) +
+    return (Limb.IsSigned ? "s" : "u") + std::to_string(N.bits()) +
            (N.Home && N.Home->ReversedLimb ? " (big-endian)" : "");
   };
   std::string Text =
@@ -62,8 +62,8 @@ std::string Match::formula() const {
 
 std::string Match::str() const {
   unsigned Shift = Windows.front().Low;
-  return "u" + std::to_string(resultBits() - Shift) + " = " + formula() +
-         (Shift ? " >> " + std::to_string(Shift) : "") +
+  return (Limb.IsSigned ? "s" : "u") + std::to_string(resultBits() - Shift) +
+         " = " + formula() + (Shift ? " >> " + std::to_string(Shift) : "") +
          (Limb.isShort() ? " in limbs of " + std::to_string(Limb.Bits) + " bits"
                          : "");
 }
@@ -108,7 +108,7 @@ SmallVector<LimbNumber, 2> Matcher::orders(Limbs Parts) const {
       S = {S.Of, unsigned(alignDown(S.Low, 8)),
            unsigned(alignTo(S.Low % 8 + S.Bits, 8))};
     else if (binary_search(T.ShortLimbs, S.Of))
-      S = {S.Of, 0, T.Limb.Bits};
+      S = {S.Of, 0, T.Limb.Bits, T.Limb.IsSigned};
     else
       return {};
   auto At = [&](const Slice &S) { return addressOf(T.Sources.at(S.Of)); };
@@ -171,7 +171,7 @@ SmallVector<Limbs, 2> Matcher::findAddends(ArrayRef<WordId> Sinks) {
 /// The sample after the last is the greatest value.
 static APInt sampleOf(const WordGraph &G, const Limbs &Parts, unsigned Sample,
                       unsigned Bits) {
-  APInt Value(Bits, 0);
+  APInt Value(Bits, 0), Signs(Bits, 0);
   unsigned Low = 0;
   for (const Slice &S : Parts) {
     Value.insertBits(Sample == SampleCount
@@ -179,18 +179,28 @@ static APInt sampleOf(const WordGraph &G, const Limbs &Parts, unsigned Sample,
                          : G[S.Of].Values[Sample].extractBits(S.Bits, S.Low),
                      Low);
     Low += S.Bits;
+    if (S.IsSigned && Sample < SampleCount &&
+        G[S.Of].Values[Sample][S.Low + S.Bits])
+      Signs.setBit(Low);
   }
-  return Value;
+  return Value - Signs;
+}
+
+static bool isMasked(const WordGraph &G, WordId W) {
+  return G[W].What == Word::Op::Trunc || G[W].What == Word::Op::ZExt
+             ? isMasked(G, G[W].A)
+             : G[W].What == Word::Op::And;
 }
 
 /// Where \p W is in \p Total, at a multiple of \p Grain bits.
 static std::optional<Window> locate(const WordGraph &G, WordId W,
                                     const Samples &Total, unsigned Grain,
-                                    bool IsShort) {
-  unsigned Bits = 0;
+                                    Radix Limb) {
+  // The top limb of a signed number has a sign, which no sample need show.
+  unsigned Bits = Limb.IsSigned && !isMasked(G, W) ? G.bits(W) : 0;
   for (const APInt &Value : G[W].Values)
     Bits = std::max<unsigned>(Bits, alignTo(Value.getActiveBits(), Grain));
-  if (Bits == 0 || (!IsShort && G.bits(W) % Grain))
+  if (Bits == 0 || (!Limb.isShort() && G.bits(W) % Grain))
     return std::nullopt;
   Bits = std::min(Bits, G.bits(W));
   for (unsigned Low = 0; Low + Bits <= Total[0].getBitWidth(); Low += Grain)
@@ -244,9 +254,8 @@ bool Matcher::explain(Match &M, ArrayRef<WordId> Sinks) {
     WordId W = Work.pop_back_val();
     if (W == NoWord || G[W].On == Word::Nothing || !Seen.insert(W).second)
       continue;
-    if (auto Found = G[W].On == Word::Steps
-                         ? locate(G, W, Total, Grain, IsShort)
-                         : std::nullopt) {
+    if (auto Found = G[W].On == Word::Steps ? locate(G, W, Total, Grain, T.Limb)
+                                            : std::nullopt) {
       M.Windows.push_back(Widened(*Found));
       Explained += Found->Bits / 8;
       continue;
@@ -294,7 +303,9 @@ Expected<Match> Matcher::match(const Stop &End, ArrayRef<Instruction *> Live) {
     Sinks.push_back(O.Word);
   for (Instruction *I : Live) {
     Content C = T.Values.lookup(I);
-    if (!C || !I->getType()->isIntOrPtrTy())
+    if (I->getType()->isPointerTy()
+            ? !C || C.IsLimit
+            : !I->getType()->isIntegerTy() || C.Word == NoWord)
       return createStringError(
           "the analysis cannot follow a value that is used after it");
     M.LiveOuts.emplace_back(I, C);

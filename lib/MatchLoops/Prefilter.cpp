@@ -41,6 +41,11 @@ static bool takesTop(const Instruction &I) {
 
 bool limbs::carries(const Instruction &Seed) {
   constexpr unsigned MaxVisits = 48;
+  // Fixed-point code takes the tops of signed products too, but keeps no
+  // bottoms.
+  auto TakesTop = [&](const Instruction &I) -> bool {
+    return hasSignedFactor(Seed) ? splitsAt(I) : takesTop(I);
+  };
   // With each instruction, whether a top has been taken on the way to it.
   using Step = PointerIntPair<const Instruction *, 1, bool>;
   SmallVector<Step, MaxVisits> Queue = {Step(&Seed, false)};
@@ -52,7 +57,7 @@ bool limbs::carries(const Instruction &Seed) {
         return true;
       // Sums of columns may wait in a local array for their carries.
       if (const auto *Store = dyn_cast<StoreInst>(&I);
-          Store && !IsTop &&
+          Store && !IsTop && !hasSignedFactor(Seed) &&
           match(Store->getValueOperand(),
                 m_c_Add(m_Load(m_Specific(Store->getPointerOperand())),
                         m_Value())) &&
@@ -62,8 +67,8 @@ bool limbs::carries(const Instruction &Seed) {
                     is_contained({Instruction::Add, Instruction::Or,
                                   Instruction::And, Instruction::Shl},
                                  I.getOpcode());
-      Step To(&I, IsTop || takesTop(I));
-      if ((Passes || takesTop(I)) && Queue.size() < MaxVisits &&
+      Step To(&I, IsTop || TakesTop(I));
+      if ((Passes || TakesTop(I)) && Queue.size() < MaxVisits &&
           !is_contained(Queue, To))
         Queue.push_back(To);
     }

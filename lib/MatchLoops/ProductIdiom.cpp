@@ -10,6 +10,7 @@
 //     %carry.next = lshr i16 %sum, 8
 
 #include "MatchLoops/LoopIdiom.h"
+#include "MatchLoops/Prefilter.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -55,11 +56,14 @@ namespace {
 
 struct Products : LoopIdiom {
   Products() : LoopIdiom(Instruction::Mul) {
+    TakesSigned = true;
     Advice = "karat_mul, karat_sqr and karat_muladd in karat.h multiply long "
              "numbers";
   }
 
   bool isSeed(const Instruction &I) const override {
+    if (hasSignedFactor(I))
+      return carries(I);
     return mayBeLimb(I.getOperand(0)) && mayBeLimb(I.getOperand(1));
   }
   Expected<bool> isStep(const WordGraph &G, const Word &Made) const override {

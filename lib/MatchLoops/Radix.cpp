@@ -25,7 +25,7 @@ unsigned karat::limbs::splitsAt(const Instruction &I) {
   constexpr unsigned MinBits = 8, MaxBits = 63, MaxDistance = 16;
   Instruction *Sum = nullptr;
   uint64_t Bits = 0;
-  if (!match(&I, m_LShr(m_Instruction(Sum), m_ConstantInt(Bits))) ||
+  if (!match(&I, m_Shr(m_Instruction(Sum), m_ConstantInt(Bits))) ||
       Bits < MinBits || Bits > MaxBits)
     return 0;
   // A reduction drops those bits, but masks its quotient just before.
@@ -39,11 +39,18 @@ unsigned karat::limbs::splitsAt(const Instruction &I) {
   return isMasked(*Sum, Bits) ? Bits : 0;
 }
 
+bool karat::limbs::hasSignedFactor(const Instruction &I) {
+  return match(&I, m_c_Mul(m_SExt(m_Value()), m_Value()));
+}
+
 SmallVector<Radix, 2> karat::limbs::guessRadices(const Loop &L) {
   unsigned Bits = 0, LoadedBits = UINT_MAX;
+  bool IsSigned = false;
   for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
+    for (const Instruction &I : *Block) {
       Bits = Bits ? Bits : splitsAt(I);
+      IsSigned |= (I.isArithmeticShift() && splitsAt(I)) || hasSignedFactor(I);
+    }
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
       if (isa<LoadInst>(I) && I.getType()->getScalarSizeInBits() > Bits &&
@@ -55,7 +62,7 @@ SmallVector<Radix, 2> karat::limbs::guessRadices(const Loop &L) {
   if (Bits % 8 == 0)
     Radices.emplace_back();
   if (Bits && is_contained({16U, 32U, 64U}, LoadedBits))
-    Radices.push_back({LoadedBits / 8, Bits});
+    Radices.push_back({LoadedBits / 8, Bits, IsSigned});
   if (Radices.empty())
     Radices.emplace_back();
   return Radices;

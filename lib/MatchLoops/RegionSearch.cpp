@@ -52,7 +52,8 @@ private:
   std::vector<Instruction *> findLive(const Trace &T, const Stop &End);
   std::optional<Match> guess(Trace &T, Instruction *Start);
   bool existsAt(const Length &Each, const Instruction *Start) const {
-    return DT.dominates(Each.At.Base ? Each.At.Base : Each.Is, Start);
+    return DT.dominates(Each.At.Base ? Each.At.Base : Each.Is, Start) &&
+           (!Each.From || DT.dominates(Each.From, Start));
   }
   /// With memory that holds lengths, the values that were loaded from it may as
   /// well be computed within the region.
@@ -333,6 +334,10 @@ bool Search::addFirstInAnyWay(const Loop *L, const PassedLengths &Passed) {
   auto Attempt = [&] {
     return any_of(L ? guessRadices(*L) : SmallVector<Radix, 2>(1),
                   [&](Radix X) {
+                    if (X.IsSigned && !C.Idiom->TakesSigned) {
+                      refuse(Stage::Trace, "its limbs are signed");
+                      return false;
+                    }
                     Limb = X;
                     return (Probes && addFirst(all(ProbeLength))) ||
                            (!Passed.Constants.empty() &&
@@ -353,7 +358,7 @@ bool Search::addFirstInAnyWay(const Loop *L, const PassedLengths &Passed) {
 
 void Search::addAnother(const LengthValues &Lengths) {
   for (auto [Each, Value] : zip_equal(R.Lengths, Lengths))
-    if (!isUIntN(Each.Is->getType()->getIntegerBitWidth(), Value))
+    if (!isUIntN(Each.bits(), Value))
       return;
   if (is_contained(make_first_range(Proved), Lengths))
     return;
@@ -384,7 +389,8 @@ Error Search::addLikely() {
     addAnother(all(Value));
     // Then this loop only repeats a product, and the nest inside it should be
     // taken.
-    if (Proved.size() > Known && BitsOf(R.Instances.back()) == Bits)
+    if (Proved.size() > Known &&
+        R.Instances.back().What.Description == R.Instances[0].What.Description)
       return createStringError("it repeats one operation, instead of running "
                                "over the limbs of a number");
   }
@@ -402,18 +408,18 @@ Expected<Region> Search::run() {
     while (Loops.getLoopFor(Node->getBlock()) != Level && Node->getIDom())
       Node = Node->getIDom();
     Anchor = Node->getBlock()->getTerminator();
-    R.Lengths = findLengths(*L);
+    R.Lengths = findLengths(*L, Evolution);
   }
   if (R.Lengths.size() > MaxLengths || any_of(R.Lengths, [&](const Length &X) {
         auto *Phi = dyn_cast<PHINode>(X.Is);
-        return X.Is->getType()->getIntegerBitWidth() % 8 ||
-               (Phi && Loops.isLoopHeader(Phi->getParent()));
+        return X.bits() % 8 || (Phi && Loops.isLoopHeader(Phi->getParent()));
       }))
     return createStringError(
         "its number of rounds does not follow from a few integers that are "
         "fixed before it starts");
 
-  const PassedLengths Passed = findPassedLengths(R.Lengths);
+  const PassedLengths Passed =
+      findPassedLengths(R.Lengths, Anchor->getDataLayout());
   R.OnlyPassed = Passed.Complete;
   if (C.Idiom->NeedsConstantLength && Passed.Constants.empty())
     return createStringError("its length is not a constant");

@@ -18,6 +18,10 @@ using namespace llvm;
 
 constexpr unsigned MaxBytesTouched = 2600;
 
+unsigned Length::bits() const {
+  return From ? 16 : Is->getType()->getIntegerBitWidth();
+}
+
 Address limbs::placeOf(LoadInst &Load) {
   int64_t Offset = 0;
   Value *Base = GetPointerBaseWithConstantOffset(Load.getPointerOperand(),
@@ -112,7 +116,7 @@ void Tracer::define(Instruction &I, const Content &C) {
 std::optional<Address> Tracer::address(Value *Pointer, unsigned Bytes) {
   Address At = get(Pointer).Pointer;
   T.TooLong = Bytes > MaxBytesTouched || Memory.size() > MaxBytesTouched;
-  if (!At.Base || Dead.contains(At.Base))
+  if (!At.Base || get(Pointer).IsLimit || Dead.contains(At.Base))
     fail("an address is not a fixed distance from a pointer that exists before "
          "it");
   else if (Pointer->getType()->getPointerAddressSpace() != 0)

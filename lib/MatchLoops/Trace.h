@@ -30,6 +30,9 @@ namespace karat::limbs {
 
 class LoopIdiom;
 
+/// Small enough that no two offsets are equal modulo 2^16.
+constexpr int MaxOffset = 8192;
+
 struct Address {
   llvm::Value *Base = nullptr;
   int Offset = 0;
@@ -40,12 +43,16 @@ struct Address {
   }
 };
 
-/// What an IR value holds: a word, two words or an address.
+/// What an IR value holds: a word, two words or an address, which may have been
+/// cast to an integer.
 struct Content {
   WordId Word = NoWord, Second = NoWord;
   Address Pointer;
   /// The address was reached without wrapping round.
   bool InBounds = true;
+  /// It comes from an end pointer, and need not point into the object that its
+  /// base does. So it may only be compared.
+  bool IsLimit = false;
 
   explicit operator bool() const {
     return Word != NoWord || Second != NoWord || Pointer.Base;
@@ -99,6 +106,13 @@ struct Length {
   /// If the region loads it anew, the place. The length is then what lies there
   /// when the region starts, and Is is one such load.
   Address At;
+  /// If Is is an end pointer, the length is the number of steps of Stride bytes
+  /// that lead to it from here. Stride is a power of two, or the negative of
+  /// one.
+  llvm::Value *From = nullptr;
+  int Stride = 0;
+
+  unsigned bits() const;
 };
 
 struct TraceRequest {

@@ -123,7 +123,7 @@ BasicBlock *Tracer::takeBothArms(BranchInst &Branch, WordId Bit) {
                                        drop_begin(Choices, Stored.size())))
     define(Phi, {Merge(C), X.Second == Y.Second ? X.Second : NoWord,
                  X.Pointer == Y.Pointer ? X.Pointer : Address(),
-                 X.InBounds && Y.InBounds});
+                 X.InBounds && Y.InBounds, X.IsLimit || Y.IsLimit});
   return Join;
 }
 
@@ -171,7 +171,14 @@ Trace Tracer::run() {
   constexpr unsigned MaxIdleLoops = 2;
   T.Limb = Request.Limb;
   for (auto [Each, Value] : zip_equal(Request.Lengths, Request.Binding)) {
-    WordId W = G.constant(Each.Is->getType()->getIntegerBitWidth(), Value);
+    if (Each.From) {
+      Content End = get(Each.From);
+      End.Pointer.Offset += int(Value) * Each.Stride;
+      End.IsLimit = true;
+      T.Values[Each.Is] = End;
+      continue;
+    }
+    WordId W = G.constant(Each.bits(), Value);
     if (!Each.At.Base) {
       T.Values[Each.Is].Word = W;
       continue;

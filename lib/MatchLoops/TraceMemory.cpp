@@ -9,6 +9,14 @@ using Op = Word::Op;
 
 static TraceMemory::Key keyOf(Address At) { return {At.Base, At.Offset}; }
 
+WordId limbs::shortened(WordGraph &G, WordId W, Radix Limb) {
+  const APInt Sign = APInt::getOneBitSet(G.bits(W), Limb.Bits);
+  const WordId Digit = G.binary(Op::And, W, G.constant(Sign - 1));
+  return Limb.IsSigned
+             ? G.binary(Op::Sub, Digit, G.binary(Op::And, W, G.constant(Sign)))
+             : Digit;
+}
+
 WordId TraceMemory::join(ArrayRef<Cell> Bytes) {
   WordGraph &G = T.Graph;
   unsigned Bits = 8 * Bytes.size();
@@ -41,9 +49,7 @@ WordId TraceMemory::read(Address At, unsigned Bytes) {
     T.Sources[W].At = Next;
     if (T.Limb.isShort() && Size == T.Limb.Bytes) {
       T.ShortLimbs.push_back(W);
-      W = T.Graph.binary(
-          Op::And, W,
-          T.Graph.constant(APInt::getLowBitsSet(8 * Size, T.Limb.Bits)));
+      W = shortened(T.Graph, W, T.Limb);
     }
     Inputs += Size;
     for (unsigned I = 0; I < Size; ++I)

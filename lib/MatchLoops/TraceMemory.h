@@ -9,6 +9,9 @@
 
 namespace karat::limbs {
 
+/// What the limb \p W is if it is short.
+WordId shortened(WordGraph &G, WordId W, Radix Limb);
+
 class TraceMemory {
 public:
   /// Adds the inputs and the events to \p T.

@@ -159,7 +159,7 @@ bool WordForms::evaluate(ArrayRef<WordId> Roots, ArrayRef<Slice> Named,
   constexpr WordId Forever = NoWord, Linger = 128;
   std::vector<WordId> LastUse(Graph.size());
   auto Cut = [&](const Slice &S) {
-    Cuts[S.Of].insert({S.Low, S.Low + S.Bits});
+    Cuts[S.Of].insert({S.Low, S.Low + S.Bits, S.Low + S.Bits + S.IsSigned});
   };
   for (WordId Root : Roots)
     LastUse[Root] = Forever;

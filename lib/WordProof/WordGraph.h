@@ -60,6 +60,8 @@ struct Word {
 struct Slice {
   WordId Of = NoWord;
   unsigned Low = 0, Bits = 0;
+  /// The bit above them is a sign, which takes 2^Bits off that number.
+  bool IsSigned = false;
 };
 
 class WordGraph {

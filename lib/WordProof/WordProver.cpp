@@ -15,6 +15,8 @@ static Polynomial number(WordForms &F, const Limbs &Number) {
   for (const Slice &S : Number) {
     Total += F.field(F.exact(S.Of), S.Low, S.Bits).poly().scaled(Low);
     Low += S.Bits;
+    if (S.IsSigned)
+      Total -= F.field(F.exact(S.Of), S.Low + S.Bits, 1).poly().scaled(Low);
   }
   return std::move(Total.collect());
 }
