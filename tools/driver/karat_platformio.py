@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from SCons.Script import DefaultEnvironment  # type: ignore[import-not-found]
+from SCons.Script import DefaultEnvironment  # type: ignore[import-untyped]
 
 # The platform sets CC and its kin after this script has run, so the commands that use them are changed instead.
 PROGRAMS = {"CC": "karat-cc", "CXX": "karat-c++", "LINK": "karat-c++", "AR": "karat-ar", "RANLIB": "karat-ar s"}
