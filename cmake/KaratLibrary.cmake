@@ -22,12 +22,39 @@ target_compile_options(KaratSettings INTERFACE
 # Every library, for the tool and the tests.
 add_library(KaratAll INTERFACE)
 
-# karat_library(NAME [USES other...]) builds KaratNAME from the current folder.
+# The headers of LLVM that most files include are compiled once, which nearly
+# halves the time of a build. Libraries that work on IR get the second set.
+set(KARAT_BASIC_HEADERS
+  <llvm/ADT/APInt.h> <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h>
+  <llvm/ADT/StringExtras.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)
+set(KARAT_IR_HEADERS ${KARAT_BASIC_HEADERS}
+  <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ScalarEvolution.h>
+  <llvm/Analysis/ValueTracking.h> <llvm/CodeGen/MachineFunctionPass.h>
+  <llvm/CodeGen/MachineInstrBuilder.h> <llvm/CodeGen/TargetInstrInfo.h>
+  <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>
+  <llvm/Target/TargetMachine.h>)
+# Without a time in them, ccache can keep them.
+target_compile_options(KaratSettings INTERFACE
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+foreach(set BASIC IR)
+  add_library(KaratHeaders${set} OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
+  target_link_libraries(KaratHeaders${set} PRIVATE KaratSettings)
+  target_precompile_headers(KaratHeaders${set} PRIVATE ${KARAT_${set}_HEADERS})
+endforeach()
+
+# karat_library(NAME [ON_IR] [USES other...]) builds KaratNAME from the current folder.
 # No library links LLVM: the plugin takes those symbols from its host.
 function(karat_library name)
-  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "ON_IR" "" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(Karat${name} STATIC ${sources})
+  if(ARG_ON_IR)
+    target_precompile_headers(Karat${name} REUSE_FROM KaratHeadersIR)
+  else()
+    target_precompile_headers(Karat${name} REUSE_FROM KaratHeadersBASIC)
+  endif()
   list(TRANSFORM ARG_USES PREPEND Karat)
   target_link_libraries(Karat${name} PUBLIC KaratSettings ${ARG_USES})
   target_link_libraries(KaratAll INTERFACE Karat${name})

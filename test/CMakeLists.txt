@@ -12,6 +12,7 @@ set_target_properties(KaratTests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Unit)
 target_include_directories(KaratTests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(KaratTests PRIVATE -O0)
+target_precompile_headers(KaratTests PRIVATE ${KARAT_BASIC_HEADERS} <gtest/gtest.h>)
 target_link_libraries(KaratTests PRIVATE KaratAll LLVM GTest::gtest_main)
 
 # For a build folder whose CMAKE_CXX_FLAGS ask for sanitizers.

@@ -28,7 +28,7 @@ KNOW_IR = {"MatchScalar", "MatchLoops", "Lower", "CodeGen", "Dialect"}
 def declared_uses(lib: Path) -> dict[str, list[str]]:
     uses = {}
     for path in sorted(lib.glob("*/CMakeLists.txt")):
-        found = re.search(r"karat_library\(\w+\s+USES([^)]*)\)", path.read_text())
+        found = re.search(r"karat_library\([\w\s]+USES([^)]*)\)", path.read_text())
         uses[path.parent.name] = found[1].split() if found else []
     return uses
 

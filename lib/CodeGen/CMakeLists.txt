@@ -1,1 +1,1 @@
-karat_library(CodeGen USES ByteOpt ByteCheck)
+karat_library(CodeGen ON_IR USES ByteOpt ByteCheck)

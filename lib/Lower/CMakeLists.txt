@@ -1,1 +1,1 @@
-karat_library(Lower USES MatchScalar MatchLoops Routines Select Support Verify)
+karat_library(Lower ON_IR USES MatchScalar MatchLoops Routines Select Support Verify)

@@ -100,8 +100,9 @@ arrange(CallBase &Call, const Operation &H, KernelPool &Pool) {
   if (!Op)
     return Op.takeError();
   if (Error E =
-          std::visit([&](auto Each) { return specialize(Each, Call, Pool, A); },
-                     *Op)
+          std::visit(
+              [&](const auto &Each) { return specialize(Each, Call, Pool, A); },
+              *Op)
               .moveInto(A.Spec))
     return E;
   if (A.Spec.LengthReg)

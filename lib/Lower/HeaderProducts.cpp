@@ -23,6 +23,7 @@ Expected<Contract> karat::specialize(ProductOp P, CallBase &Call,
   return P.contract();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as for every family.
 Expected<Contract> karat::specialize(OtherOp Op, CallBase &Call,
                                      KernelPool &Pool, Arrangement &) {
   Contract Spec = Op.contract(), Work = Spec;

@@ -1,1 +1,1 @@
-karat_library(MatchScalar USES CodeGen)
+karat_library(MatchScalar ON_IR USES CodeGen)

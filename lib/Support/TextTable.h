@@ -6,10 +6,7 @@
 #define KARAT_SUPPORT_TEXTTABLE_H
 
 #include "llvm/ADT/ArrayRef.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace karat {
 

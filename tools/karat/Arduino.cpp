@@ -126,7 +126,8 @@ static Error touch(const std::string &Path) {
     return createFileError(Path, EC);
   std::error_code EC = sys::fs::setLastAccessAndModificationTime(
       File, std::chrono::system_clock::now());
-  sys::fs::closeFile(File);
+  if (std::error_code Closing = sys::fs::closeFile(File); !EC)
+    EC = Closing;
   return EC ? createFileError(Path, EC) : Error::success();
 }
 
