@@ -34,9 +34,6 @@ set(KARAT_IR_HEADERS ${KARAT_BASIC_HEADERS}
   <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h>
   <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>
   <llvm/Target/TargetMachine.h>)
-# Without a time in them, ccache can keep them.
-target_compile_options(KaratSettings INTERFACE
-  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
 foreach(set BASIC IR)
   add_library(KaratHeaders${set} OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
