@@ -6,7 +6,7 @@
 // CHECK-DAG: 2 1 610 0 twice
 // CHECK-DAG: 1 1 610 0 once
 // CHECK-DAG: 0 0 0 1 power (left: u32 = u32^2)
-// CHECK: 3 1 610 1 (all,
+// CHECK: 3 1 610 1 (all, with shared kernels counted once)
 // CHECK-NOT: {{.}}
 //
 // RUN: karat-cc -mmcu=atmega328p -O2 -fsave-optimization-record -c %s -o %t.o
