@@ -5,9 +5,8 @@ lines for their remarks. The others have one choice replaced.
 """
 
 import random
-import sys
 
-from mutation import mutate, spell
+from mutation import mutate, print_program, spell
 
 # L is a limb, D a wider type, W the bits of a limb, N the length. Each form lists its W and N.
 POLYNOMIALS = [(16, 16), (32, 17), (16, 19), (64, 16)]
@@ -83,24 +82,19 @@ static void run(void (*f)(void *, const void *, const void *), u8 size, const ch
 """
 
 
-def main() -> None:
-    rng = random.Random(int(sys.argv[1]))
-    print('#include "harness.h"\n#include <string.h>')
-    calls = []
-    for index in range(int(sys.argv[2])):
-        is_right = index < len(POLYNOMIALS) * len(FORMS)
-        meaning, sizes, form = FORMS[index % len(FORMS)]
-        bits, limbs = sizes[index // len(FORMS) % len(sizes)] if is_right else rng.choice(sizes)
-        words = {"L": f"l{index}", "D": f"u{max(32, bits)}", "W": bits, "N": limbs}
-        print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-        print(f'#line 1 "f{index}.c"')
-        if is_right:
-            print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{.*}}}}{meaning}")
-        print(f"NOINLINE void f{index}(void *to, const void *x, const void *y) {{")
-        print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;")
-        print(spell(mutate(form, None if is_right else rng), words) + "\n}")
-        calls.append(f'  run(f{index}, {limbs * bits // 8}, "f{index}");')
-    print(MAIN + "int main(void) {", *calls, "  return 0;\n}", sep="\n")
+def print_loop(index: int, rng: random.Random) -> str:
+    is_right = index < len(POLYNOMIALS) * len(FORMS)
+    meaning, sizes, form = FORMS[index % len(FORMS)]
+    bits, limbs = sizes[index // len(FORMS) % len(sizes)] if is_right else rng.choice(sizes)
+    words = {"L": f"l{index}", "D": f"u{max(32, bits)}", "W": bits, "N": limbs}
+    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
+    print(f'#line 1 "f{index}.c"')
+    if is_right:
+        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{.*}}}}{meaning}")
+    print(f"NOINLINE void f{index}(void *to, const void *x, const void *y) {{")
+    print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;")
+    print(spell(mutate(form, None if is_right else rng), words) + "\n}")
+    return f'run(f{index}, {limbs * bits // 8}, "f{index}");'
 
 
-main()
+print_program(print_loop, MAIN)

@@ -6,9 +6,8 @@ Many faults show on no uniform operand, so the program feeds them edge cases.
 """
 
 import random
-import sys
 
-from mutation import mutate, spell
+from mutation import mutate, print_program, spell
 
 # L is a limb, D two limbs, W its bits, N the length.
 FORMS = [
@@ -128,26 +127,21 @@ static void run(void (*f)(void *, const void *, const void *, u8), u8 n, u8 size
 """
 
 
-def main() -> None:
-    rng = random.Random(int(sys.argv[1]))
-    print('#include "harness.h"\n#include <string.h>')
-    calls = []
-    for index in range(int(sys.argv[2])):
-        is_right = index < 3 * len(FORMS)
-        bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
-        size = rng.choice((12, 16))
-        limbs = 8 * size // bits
-        length = "n" if index % 8 == 7 else limbs
-        words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "N": length, "MAX": f"(u{bits})-1"}
-        body = spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words)
-        print(f"// CHECK-LABEL: in 'f{index}'")
-        if is_right:
-            print("// CHECK-NEXT: proved\n// CHECK-NEXT: = u{{[0-9]+ (squared|\\* u[0-9]+);}}")
-        print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-        print(f"NOINLINE void f{index}(void *to, const void *x, const void *y, u8 n) {{")
-        print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;{body}\n}}")
-        calls.append(f'  run(f{index}, {limbs}, {size}, "f{index}");')
-    print(MAIN + "int main(void) {", *calls, "  return 0;\n}", sep="\n")
+def print_loop(index: int, rng: random.Random) -> str:
+    is_right = index < 3 * len(FORMS)
+    bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
+    size = rng.choice((12, 16))
+    limbs = 8 * size // bits
+    length = "n" if index % 8 == 7 else limbs
+    words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "N": length, "MAX": f"(u{bits})-1"}
+    body = spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words)
+    print(f"// CHECK-LABEL: in 'f{index}'")
+    if is_right:
+        print("// CHECK-NEXT: proved\n// CHECK-NEXT: = u{{[0-9]+ (squared|\\* u[0-9]+);}}")
+    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
+    print(f"NOINLINE void f{index}(void *to, const void *x, const void *y, u8 n) {{")
+    print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;{body}\n}}")
+    return f'run(f{index}, {limbs}, {size}, "f{index}");'
 
 
-main()
+print_program(print_loop, MAIN)

@@ -2,6 +2,8 @@
 
 import random
 import re
+import sys
+from collections.abc import Callable
 
 CHOICE = re.compile(r"\{([^{}\n]+)\}")
 
@@ -22,3 +24,12 @@ def mutate(form: str, rng: random.Random | None) -> str:
 def spell(text: str, words: dict[str, object]) -> str:
     """The text with each of the words replaced."""
     return re.sub(r"\w+", lambda word: str(words.get(word[0], word[0])), text)
+
+
+def print_program(print_loop: Callable[[int, random.Random], str], helpers: str) -> None:
+    """Prints the program for the arguments SEED and COUNT. print_loop prints one function, and returns its call."""
+    seed, count = map(int, sys.argv[1:])
+    rng = random.Random(seed)
+    print('#include "harness.h"\n#include <string.h>')
+    calls = [f"  {print_loop(index, rng)}" for index in range(count)]
+    print(helpers + "int main(void) {", *calls, "  return 0;\n}", sep="\n")

@@ -6,9 +6,8 @@ loops take for granted: the inverse, the size of the limbs, or that nothing over
 """
 
 import random
-import sys
 
-from mutation import mutate, spell
+from mutation import mutate, print_program, spell
 
 # L is a limb, D two limbs, W the bits in use, N the length, v the inverse of m.
 FORMS = [
@@ -121,25 +120,20 @@ static void run(loop *f, u8 n, u8 size, u32 mask, const char *name) {
 """
 
 
-def main() -> None:
-    rng = random.Random(int(sys.argv[1]))
-    print('#include "harness.h"\n#include <string.h>')
-    calls = []
-    for index in range(int(sys.argv[2])):
-        is_right = index < 4 * len(FORMS)
-        bits, used, limbs = RADICES[index // len(FORMS)] if is_right else rng.choice(RADICES)
-        mask = f"(u{bits}){2**used - 1}u"
-        words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": used, "MASK": mask, "N": "n" if index % 2 else limbs}
-        meaning, form = FORMS[index % len(FORMS)]
-        print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-        print(f'#line 1 "f{index}.c"')
-        if is_right:
-            print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{{meaning}}}}}")
-        print(f"NOINLINE u32 f{index}(void *to, const void *x, const void *y, const void *z, u32 word, u8 n) {{")
-        print(f"  l{index} *r = to, v = word;\n  const l{index} *a = x, *b = y, *m = z;")
-        print(spell(mutate(form, None if is_right else rng), words) + "\n}")
-        calls.append(f'  run(f{index}, {limbs}, {bits // 8}, {mask}, "f{index}");')
-    print(MAIN + "int main(void) {", *calls, "  return 0;\n}", sep="\n")
+def print_loop(index: int, rng: random.Random) -> str:
+    is_right = index < 4 * len(FORMS)
+    bits, used, limbs = RADICES[index // len(FORMS)] if is_right else rng.choice(RADICES)
+    mask = f"(u{bits}){2**used - 1}u"
+    words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": used, "MASK": mask, "N": "n" if index % 2 else limbs}
+    meaning, form = FORMS[index % len(FORMS)]
+    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
+    print(f'#line 1 "f{index}.c"')
+    if is_right:
+        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{{meaning}}}}}")
+    print(f"NOINLINE u32 f{index}(void *to, const void *x, const void *y, const void *z, u32 word, u8 n) {{")
+    print(f"  l{index} *r = to, v = word;\n  const l{index} *a = x, *b = y, *m = z;")
+    print(spell(mutate(form, None if is_right else rng), words) + "\n}")
+    return f'run(f{index}, {limbs}, {bits // 8}, {mask}, "f{index}");'
 
 
-main()
+print_program(print_loop, MAIN)

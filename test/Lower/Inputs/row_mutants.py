@@ -5,9 +5,8 @@ lines for their remarks. The others have one choice replaced.
 """
 
 import random
-import sys
 
-from mutation import mutate, spell
+from mutation import mutate, print_program, spell
 
 # L is a limb, D two limbs, W its bits, N the length, k a limb from the caller.
 FORMS = [
@@ -152,26 +151,21 @@ static void run(u32 (*f)(void *, const void *, const void *, u8, u32), u8 n, u8 
 """
 
 
-def main() -> None:
-    rng = random.Random(int(sys.argv[1]))
-    print('#include "harness.h"\n#include <string.h>')
-    calls = []
-    for index in range(int(sys.argv[2])):
-        is_right = index < 3 * len(FORMS)
-        bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
-        size = rng.choice((20, 36, 48))
-        limbs = 8 * size // bits
-        words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "FIXED": limbs, "MAX": f"(u{bits})-1"}
-        meaning, form = FORMS[index % len(FORMS)]
-        body = spell(mutate(form, None if is_right else rng), words | {"N": "n" if index % 2 else limbs})
-        print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-        print(f'#line 1 "f{index}.c"')
-        if is_right:
-            print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {meaning} of")
-        print(f"NOINLINE u32 f{index}(void *to, const void *p, const void *q, u8 n, u32 word) {{")
-        print(f"  l{index} *r = to, k = word;\n  const l{index} *a = p, *b = q;{body}\n}}")
-        calls.append(f'  run(f{index}, {limbs}, {size}, "f{index}");')
-    print(MAIN + "int main(void) {", *calls, "  return 0;\n}", sep="\n")
+def print_loop(index: int, rng: random.Random) -> str:
+    is_right = index < 3 * len(FORMS)
+    bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
+    size = rng.choice((20, 36, 48))
+    limbs = 8 * size // bits
+    words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "FIXED": limbs, "MAX": f"(u{bits})-1"}
+    meaning, form = FORMS[index % len(FORMS)]
+    body = spell(mutate(form, None if is_right else rng), words | {"N": "n" if index % 2 else limbs})
+    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
+    print(f'#line 1 "f{index}.c"')
+    if is_right:
+        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {meaning} of")
+    print(f"NOINLINE u32 f{index}(void *to, const void *p, const void *q, u8 n, u32 word) {{")
+    print(f"  l{index} *r = to, k = word;\n  const l{index} *a = p, *b = q;{body}\n}}")
+    return f'run(f{index}, {limbs}, {size}, "f{index}");'
 
 
-main()
+print_program(print_loop, MAIN)

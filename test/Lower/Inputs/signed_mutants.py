@@ -5,9 +5,8 @@ their remarks. The others have one choice replaced. Some calls have a limb that 
 """
 
 import random
-import sys
 
-from mutation import mutate, spell
+from mutation import mutate, print_program, spell
 
 # D is a signed type for sums, W the bits in use, N the length.
 COLUMNS = """
@@ -65,23 +64,18 @@ static void run(void (*f)(void *, const void *, const void *, u8), u8 n, u8 size
 """
 
 
-def main() -> None:
-    rng = random.Random(int(sys.argv[1]))
-    print('#include "harness.h"\n#include <string.h>')
-    calls = []
-    for index in range(int(sys.argv[2])):
-        is_right = index < len(RADICES) * len(FORMS)
-        bits, used, limbs = RADICES[index // len(FORMS)] if is_right else rng.choice(RADICES)
-        words = {"D": f"int{2 * bits}_t", "W": used, "MASK": 2**used - 1, "N": "n" if index % 2 else limbs}
-        print(f"typedef int{bits}_t __attribute__((may_alias)) l{index};")
-        print(f'#line 1 "f{index}.c"')
-        if is_right:
-            print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{.*}}}} {used} bits and a sign")
-        print(f"NOINLINE void f{index}(void *to, const void *x, const void *y, u8 n) {{")
-        print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;")
-        print(spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words) + "\n}")
-        calls.append(f'  run(f{index}, {limbs}, {bits // 8}, {used}, "f{index}");')
-    print(MAIN + "int main(void) {", *calls, "  return 0;\n}", sep="\n")
+def print_loop(index: int, rng: random.Random) -> str:
+    is_right = index < len(RADICES) * len(FORMS)
+    bits, used, limbs = RADICES[index // len(FORMS)] if is_right else rng.choice(RADICES)
+    words = {"D": f"int{2 * bits}_t", "W": used, "MASK": 2**used - 1, "N": "n" if index % 2 else limbs}
+    print(f"typedef int{bits}_t __attribute__((may_alias)) l{index};")
+    print(f'#line 1 "f{index}.c"')
+    if is_right:
+        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{.*}}}} {used} bits and a sign")
+    print(f"NOINLINE void f{index}(void *to, const void *x, const void *y, u8 n) {{")
+    print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;")
+    print(spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words) + "\n}")
+    return f'run(f{index}, {limbs}, {bits // 8}, {used}, "f{index}");'
 
 
-main()
+print_program(print_loop, MAIN)
