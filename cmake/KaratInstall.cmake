@@ -20,8 +20,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/karat DESTINATION share)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/karat DESTINATION lib
   USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${package} DESTINATION lib/cmake)
-install(FILES include/karat.h include/karat_field.h include/karat_uint.h
-  DESTINATION include)
+install(FILES include/karat.h include/karat_field.h include/karat_power.h
+  include/karat_uint.h DESTINATION include)
 install(FILES README.md LICENSE DESTINATION share/doc/karat)
 install(DIRECTORY docs examples DESTINATION share/doc/karat
   USE_SOURCE_PERMISSIONS PATTERN target EXCLUDE)

@@ -18,7 +18,7 @@ foreach(file options.cfg karat.cfg compile avr-as avr-ld)
 endforeach()
 configure_file(karat_predefined.h ${support}/include/karat_predefined.h COPYONLY)
 # A folder of its own: PREFIX/include may hold the host's C library.
-foreach(header karat.h karat_field.h karat_uint.h)
+foreach(header karat.h karat_field.h karat_power.h karat_uint.h)
   configure_file(${PROJECT_SOURCE_DIR}/include/${header}
     ${support}/include/${header} COPYONLY)
 endforeach()

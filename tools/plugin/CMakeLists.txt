@@ -4,7 +4,7 @@ set_target_properties(Karat PROPERTIES PREFIX ""
 target_compile_definitions(Karat PRIVATE KARAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(Karat PRIVATE KaratLower)
 
-foreach(header karat.h karat_field.h karat_uint.h)
+foreach(header karat.h karat_field.h karat_power.h karat_uint.h)
   configure_file(${PROJECT_SOURCE_DIR}/include/${header}
     ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
 endforeach()
