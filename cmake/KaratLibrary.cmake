@@ -22,8 +22,8 @@ target_compile_options(KaratSettings INTERFACE
 # Every library, for the tool and the tests.
 add_library(KaratAll INTERFACE)
 
-# The headers of LLVM that most files include are compiled once, which nearly
-# halves the time of a build. Libraries that work on IR get the second set.
+# The headers of LLVM that most files include are compiled once, to shorten
+# the build. Libraries that work on IR get the second set.
 set(KARAT_BASIC_HEADERS
   <llvm/ADT/APInt.h> <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h>
   <llvm/ADT/StringExtras.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)

@@ -65,6 +65,18 @@ NOINLINE void down(u8 *r, const u8 *first, const u8 *a, const u8 *b) {
   }
 }
 
+// The limit of one number is the start of the other, and is read through.
+#line 1 "adjacent.c"
+NOINLINE void adjacent(u8 *r, const u8 *a, const u8 *b) {
+  memset(r, 0, 6);
+  for (; a != b; a++, r++) {
+    u16 sum = 0;
+    for (int j = 0; j < 6; j++, sum >>= 8)
+      r[j] = sum += (u16)*a * b[j] + r[j];
+    r[6] = sum;
+  }
+}
+
 static u8 r[170], a[90], b[90];
 
 int main(void) {
@@ -89,6 +101,7 @@ int main(void) {
     note64(reduce(r, a, a + n, -inverse)), note(r, sizeof r);
     down(r, a, a + 13, b), note(r, sizeof r);
     down(r, a, a + n, b), note(r, sizeof r);
+    adjacent(r, a, a + n), note(r, sizeof r);
     report("ends");
   }
   return 0;
