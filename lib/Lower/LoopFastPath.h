@@ -23,7 +23,8 @@ struct Computed {
 
 struct FastPath {
   Effect What;
-  /// The values of the first length for which it is proved.
+  /// The values of the first length for which it is proved. With none, all that
+  /// the effect reaches.
   llvm::SmallVector<uint64_t> Lengths{};
   /// For remarks.
   std::string Description{};

@@ -10,6 +10,7 @@
 #include "MatchLoops/LoopIdiom.h"
 #include "Support/Tuning.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -60,48 +61,93 @@ static Effects findJoinable(ArrayRef<const Effect *> All) {
   return Best;
 }
 
-/// Lengths that the program shows get kernels of their own. The rest share
-/// those for any length, if they can.
-static Expected<std::vector<FastPath>> planFastPaths(const Region &R,
-                                                     KernelPool &Pool) {
-  Function &F = *R.Start->getFunction();
+namespace {
+
+/// The fast paths of one region.
+class PathChoice {
+public:
+  PathChoice(const Region &R, KernelPool &Pool)
+      : R(R), F(*R.Start->getFunction()), Pool(Pool) {}
+
+  /// Lengths that the program shows get kernels of their own. The rest share
+  /// those for any length, if they can.
+  Expected<std::vector<FastPath>> run();
+
+private:
+  std::optional<FastPath> plan(Effect What);
+  std::optional<FastPath> planEveryLength();
+  bool add(ArrayRef<const Effect *> Parts);
+
+  const Region &R;
+  Function &F;
+  KernelPool &Pool;
   std::vector<FastPath> Plans;
   std::string Failure = "what it does differs too much from length to length; "
                         "a constant length would get a kernel";
-  auto Plan = [&](ArrayRef<const Effect *> Parts) {
-    FastPath S{*Effect::join(Parts)};
-    S.Description = S.What.Description;
-    for (const Effect *Part : Parts)
-      if (!R.Lengths.empty())
-        S.Lengths.push_back(Part->Lengths[0].Value);
-    if (Error E = loweringOf(S.What.Idiom).Plan(S, F, Pool)) {
-      Failure =
-          "it computes " + S.Description + ", but " + toString(std::move(E));
-      return false;
-    }
-    Plans.push_back(std::move(S));
-    return true;
-  };
+};
 
+} // namespace
+
+std::optional<FastPath> PathChoice::plan(Effect What) {
+  FastPath S{std::move(What)};
+  S.Description = S.What.Description;
+  Error E = loweringOf(S.What.Idiom).Plan(S, F, Pool);
+  if (!E)
+    return S;
+  Failure = "it computes " + S.Description + ", but " + toString(std::move(E));
+  return std::nullopt;
+}
+
+/// The greatest lengths may take too much stack.
+std::optional<FastPath> PathChoice::planEveryLength() {
+  const Effect &E = *R.Every;
+  auto UpTo = [&](int64_t Most) { return E.between(E.leastLength(), Most); };
+  auto Suits = [&](int64_t Most) {
+    Effect Part = UpTo(Most);
+    // Short numbers may be refused too, but only if there are no longer ones.
+    return Part.Operands.back().bytes() < 2 * tuning::MinBufferedBytes ||
+           plan(std::move(Part));
+  };
+  const auto Ends = seq_inclusive(E.leastLength() + 1, E.Lengths[0].Value);
+  const int64_t Count = partition_point(Ends, Suits) - Ends.begin();
+  return Count ? plan(UpTo(E.leastLength() + Count)) : std::nullopt;
+}
+
+bool PathChoice::add(ArrayRef<const Effect *> Parts) {
+  std::optional<FastPath> S = plan(*Effect::join(Parts));
+  if (!S)
+    return false;
+  for (const Effect *Part : Parts)
+    if (!R.Lengths.empty())
+      S->Lengths.push_back(Part->Lengths[0].Value);
+  Plans.push_back(std::move(*S));
+  return true;
+}
+
+Expected<std::vector<FastPath>> PathChoice::run() {
+  std::optional<FastPath> Every = R.Every ? planEveryLength() : std::nullopt;
   Effects Passed, Shared;
   for (const Instance &I : R.Instances) {
     if (I.Passed)
       Passed.push_back(&I.What);
-    if (I.Passed || !R.OnlyPassed)
+    if (Every ? Every->What.covers(I.What) : I.Passed || !R.OnlyPassed)
       Shared.push_back(&I.What);
   }
-  Shared = findJoinable(Shared);
-  const bool WantsOwn = Pool.aimOf(F) == Goal::Speed || Shared.size() < 2;
+  if (!Every)
+    Shared = findJoinable(Shared);
+  const bool WantsOwn =
+      Pool.aimOf(F) == Goal::Speed || (!Every && Shared.size() < 2);
   for (const Effect *E :
        reverse(ArrayRef(Passed).take_back(tuning::MaxOwnKernels)))
-    if ((WantsOwn || !is_contained(Shared, E)) && Plan(E))
+    if ((WantsOwn || !is_contained(Shared, E)) && add(E))
       erase(Shared, E);
-  // The greatest lengths may take too much stack.
-  while (Shared.size() > !R.OnlyPassed && !Plan(Shared))
+  if (Every)
+    Plans.push_back(std::move(*Every));
+  while (!R.Every && Shared.size() > !R.OnlyPassed && !add(Shared))
     Shared.pop_back();
   if (Plans.empty())
     return createStringError(Failure);
-  return Plans;
+  return std::move(Plans);
 }
 
 static void remark(const Candidate &C, const FastPath &S) {
@@ -111,6 +157,9 @@ static void remark(const Candidate &C, const FastPath &S) {
     Tests.push_back(
         "its length is " +
         join(map_range(S.Lengths, [](uint64_t N) { return utostr(N); }), ", "));
+  else if (E.takesLength())
+    Tests.push_back("its length is from " + itostr(E.leastLength()) + " to " +
+                    itostr(E.Lengths[0].Value));
   if (!E.MustBeApart.empty())
     Tests.push_back("nothing overlaps");
   if (E.Limb.isShort())
@@ -169,7 +218,7 @@ Error FunctionLowering::examine(Site &S) {
   if (Error E = Finder.examine(S.Where).moveInto(S.What))
     return E;
   append_range(Proved, Finder.claim(S.What));
-  return planFastPaths(S.What, Pool).moveInto(S.Paths);
+  return PathChoice(S.What, Pool).run().moveInto(S.Paths);
 }
 
 /// The header of the loop over the rows or columns that the seed is in, or else

@@ -26,11 +26,9 @@ static void hoist(Value *V, Instruction *Start, const DominatorTree &DT) {
 }
 
 /// Moves before the region what \p E needs, or what is used after it.
-static void hoistFor(Effect &E, Instruction *Start, const DominatorTree &DT) {
-  FoldingSetNodeID Shape;
-  SmallVector<Affine *> Numbers;
-  SmallVector<Value *> Needed;
-  E.list(Shape, Numbers, Needed);
+static void hoistFor(const Effect &E, Instruction *Start,
+                     const DominatorTree &DT) {
+  SmallVector<Value *> Needed = E.bases();
   append_range(Needed, E.Hoistable);
   for (Value *V : Needed)
     hoist(V, Start, DT);
@@ -67,13 +65,20 @@ static void requireLengths(IRBuilderBase &B, ArrayRef<Value *> Lengths,
   if (Lengths.empty())
     return;
   auto BitsOf = [](Value *V) { return V->getType()->getIntegerBitWidth(); };
-  BasicBlock *Next = BasicBlock::Create(B.getContext(), "karat.length",
-                                        Otherwise->getParent(), Otherwise);
-  SwitchInst *Switch = B.CreateSwitch(Lengths[0], Otherwise);
-  for (uint64_t Value : S.Lengths)
-    Switch->addCase(B.getIntN(BitsOf(Lengths[0]), Value), Next);
-  B.SetInsertPoint(Next);
+  auto Number = [&](uint64_t N) { return B.getIntN(BitsOf(Lengths[0]), N); };
   FastPathEmitter Out(S, B, Pool, Lengths[0], Otherwise);
+  if (S.Lengths.empty()) {
+    Out.require(
+        B.CreateICmpULE(B.CreateSub(Lengths[0], Number(S.What.leastLength())),
+                        Number(S.What.Reach)));
+  } else {
+    BasicBlock *Next = BasicBlock::Create(B.getContext(), "karat.length",
+                                          Otherwise->getParent(), Otherwise);
+    SwitchInst *Switch = B.CreateSwitch(Lengths[0], Otherwise);
+    for (uint64_t Value : S.Lengths)
+      Switch->addCase(Number(Value), Next);
+    B.SetInsertPoint(Next);
+  }
   for (auto [Given, Is] : drop_begin(zip_equal(Lengths, S.What.Lengths)))
     Out.require(B.CreateICmpEQ(Given, Out.number(Is, BitsOf(Given))));
 }

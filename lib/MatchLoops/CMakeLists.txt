@@ -1,1 +1,1 @@
-karat_library(MatchLoops ON_IR USES WordProof)
+karat_library(MatchLoops ON_IR USES WordProof Support)

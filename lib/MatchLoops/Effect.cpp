@@ -121,7 +121,7 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
   Overlaps Aliasing = findOverlaps(T, M.End.Events, Alias);
   for (const auto &[X, Y] : Aliasing.MustBeApart)
     E.MustBeApart.emplace_back(toArray(X), toArray(Y));
-  for (const Event &Marker : findLifetimes(T, M.End.Events))
+  for (const Event &Marker : findLifetimes(ArrayRef(T.Events).take_front(M.End.Events)))
     (Marker.What == Event::Kind::LifetimeStart ? E.Born : E.Dead)
         .push_back(Marker.At.Base);
 
@@ -238,4 +238,32 @@ std::optional<Effect> Effect::join(ArrayRef<const Effect *> Parts) {
     append_range(Joined.Hoistable, Part.Hoistable);
   }
   return Joined;
+}
+
+Effect Effect::between(int64_t Least, int64_t Most) const {
+  Effect Stretched = *this;
+  FoldingSetNodeID Shape;
+  SmallVector<Affine *> Numbers;
+  SmallVector<Value *> Bases;
+  Stretched.list(Shape, Numbers, Bases);
+  for (Affine *Number : Numbers)
+    Number->Value += Number->Slope * (Most - Lengths[0].Value);
+  Stretched.Reach = Most - Least;
+  return Stretched;
+}
+
+SmallVector<Value *> Effect::bases() const {
+  FoldingSetNodeID Shape;
+  SmallVector<Affine *> Numbers;
+  SmallVector<Value *> Bases;
+  Effect(*this).list(Shape, Numbers, Bases);
+  return Bases;
+}
+
+bool Effect::covers(const Effect &Other) const {
+  const int64_t Less = Lengths[0].Value - Other.Lengths[0].Value;
+  return Less >= 0 && Less <= Reach &&
+         all_of_zip(Lengths, Other.Lengths, [&](Affine Own, Affine Given) {
+           return Own.Value - Own.Slope * Less == Given.Value;
+         });
 }

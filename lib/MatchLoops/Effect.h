@@ -4,7 +4,8 @@
 //
 // Its sizes, offsets and constants depend on the length. Effects that differ
 // only in those, and by a fixed amount for each unit of length, are joined into
-// one. The result holds for the lengths that were joined, and for no others.
+// one. The result holds for the lengths that were joined, and for others only
+// if induction shows that.
 
 #ifndef KARAT_MATCHLOOPS_EFFECT_H
 #define KARAT_MATCHLOOPS_EFFECT_H
@@ -30,6 +31,7 @@ struct Affine {
   bool operator==(Affine X) const {
     return Value == X.Value && Slope == X.Slope;
   }
+  bool isVariable() const { return Slope != 0; }
   bool isMultipleOf(int64_t K) const {
     return Value % K == 0 && Slope % K == 0;
   }
@@ -112,7 +114,16 @@ struct Effect {
   /// Joins \p Parts, which are sorted by length; none if they do not fit.
   static std::optional<Effect> join(llvm::ArrayRef<const Effect *> Parts);
 
+  /// The same effect, stated for the first length from \p Least to \p Most.
+  Effect between(int64_t Least, int64_t Most) const;
+
+  /// The pointers that its places are based on, and some nulls.
+  llvm::SmallVector<llvm::Value *> bases() const;
   bool takesLength() const { return Reach != 0; }
+  /// Whether the lengths of \p Other, which is for one value of them, are among
+  /// those that this reaches.
+  bool covers(const Effect &Other) const;
+  int64_t leastLength() const { return Lengths[0].Value - Reach; }
   /// The greatest value of \p X for its lengths.
   int64_t most(Affine X) const {
     return std::max(X.Value, X.Value - X.Slope * Reach);

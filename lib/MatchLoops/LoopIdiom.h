@@ -50,6 +50,13 @@ public:
     return llvm::Error::success();
   }
 
+  /// If the function is a sum of products of its \p Operands, their pairs. It
+  /// can then be proved for every length.
+  virtual llvm::SmallVector<std::pair<unsigned, unsigned>, 2>
+  factors(unsigned /*Operands*/) const {
+    return {};
+  }
+
   /// The function in words, for remarks.
   virtual std::string describe(const Match &M,
                                llvm::ArrayRef<std::string> Operands) const = 0;

@@ -85,6 +85,12 @@ struct Reductions : LoopIdiom {
                         X.size() > 2 ? X[0].bytes() + X.end()[-3].bytes() : 0);
   }
   Error addPremise(WordGraph &G, Match &M) const override;
+  SmallVector<std::pair<unsigned, unsigned>, 2>
+  factors(unsigned Operands) const override {
+    if (Operands == 2)
+      return {{1, 0}};
+    return {{Operands - 1, Operands - 2}, {0, Operands - 3}};
+  }
   std::string describe(const Match &M, ArrayRef<std::string> X) const override {
     return "Montgomery quotient * " + X.end()[-2] +
            (X.size() > 2 ? " + " + ProductIdiom.describe(M, X.drop_back(2))

@@ -36,9 +36,9 @@ std::vector<Output> limbs::findOutputs(Trace &T, unsigned Events) {
   return Outputs;
 }
 
-SmallVector<Event> limbs::findLifetimes(const Trace &T, unsigned Events) {
+SmallVector<Event> limbs::findLifetimes(ArrayRef<Event> Events) {
   MapVector<Value *, std::pair<Event, Event>> Slots;
-  for (const Event &E : ArrayRef(T.Events).take_front(Events))
+  for (const Event &E : Events)
     if (E.Bytes == 0)
       Slots.try_emplace(E.At.Base, E, E).first->second.second = E;
   SmallVector<Event> Markers;

@@ -13,9 +13,9 @@ namespace karat::limbs {
 /// whose memory is still alive, in order. Each has a word.
 std::vector<Output> findOutputs(Trace &T, unsigned Events);
 
-/// The lifetime markers that the first \p Events events come to: a start for
+/// The lifetime markers that \p Events come to: a start for
 /// each array that begins with one, and an end for each that finishes with one.
-llvm::SmallVector<Event> findLifetimes(const Trace &T, unsigned Events);
+llvm::SmallVector<Event> findLifetimes(llvm::ArrayRef<Event> Events);
 
 /// Turns outputs whose words are \p Windows into copies of the result, and
 /// joins the copies that are adjacent.

@@ -87,6 +87,10 @@ struct Products : LoopIdiom {
                    Quotients &) const override {
     return X.front() * X.back();
   }
+  SmallVector<std::pair<unsigned, unsigned>, 2>
+  factors(unsigned Operands) const override {
+    return {{0, Operands - 1}};
+  }
   std::string describe(const Match &, ArrayRef<std::string> X) const override {
     return X[0] + (X.size() == 1 ? " squared" : " * " + X[1]);
   }

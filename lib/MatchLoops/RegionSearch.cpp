@@ -2,7 +2,9 @@
 
 #include "MatchLoops/RegionSearch.h"
 #include "MatchLoops/Helpers.h"
+#include "MatchLoops/Induction/NestInduction.h"
 #include "MatchLoops/LoopIdiom.h"
+#include "Support/Tuning.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -21,7 +23,8 @@ using namespace llvm;
 constexpr int64_t MaxWork = 3'000'000, MaxWorkPerTrace = 450'000,
                   MaxTerms = 10'000'000;
 
-/// The sizes of operands, in bits, to try when the program does not tell.
+/// The sizes of operands, in bits, to try when the program does not tell and
+/// induction fails.
 constexpr unsigned LikelyBits[] = {256, 128, 192, 160, 224,  168,
                                    96,  384, 512, 521, 1024, 2048};
 /// The first length to try. It shows how many bits a unit of length stands
@@ -66,8 +69,19 @@ private:
   bool prove(Match &M, Trace &T, const LengthValues &Lengths);
   bool addFirst(const LengthValues &Lengths);
   bool addFirstInAnyWay(const Loop *L, const PassedLengths &Passed);
-  void addAnother(const LengthValues &Lengths);
+  std::optional<Effect> addAnother(const LengthValues &Lengths);
+  Error addEveryLength();
   Error addLikely();
+  bool mayAlias(Value *X, Value *Y) {
+    return !AA.isNoAlias(MemoryLocation::getBeforeOrAfter(X),
+                         MemoryLocation::getBeforeOrAfter(Y));
+  }
+  /// The lengths that a fast path has to test.
+  SmallVector<Length, 2> testedLengths() const {
+    return to_vector<2>(make_filter_range(R.Lengths, [&](const Length &Each) {
+      return existsAt(Each, R.Start);
+    }));
+  }
   LengthValues withSwitch(LengthValues Lengths) const {
     if (SwitchIs)
       Lengths.push_back(*SwitchIs);
@@ -296,10 +310,8 @@ bool Search::prove(Match &M, Trace &T, const LengthValues &Lengths) {
   for (auto [Each, Value] : zip_equal(R.Lengths, Lengths))
     if (existsAt(Each, R.Start))
       Tested.push_back(Value);
-  R.Instances.push_back({Effect::of(M, T, Tested, [&](Value *X, Value *Y) {
-    return !AA.isNoAlias(MemoryLocation::getBeforeOrAfter(X),
-                         MemoryLocation::getBeforeOrAfter(Y));
-  })});
+  R.Instances.push_back({Effect::of(
+      M, T, Tested, [&](Value *X, Value *Y) { return mayAlias(X, Y); })});
   R.Ran.insert_range(ArrayRef(T.Defined).take_front(M.End.Defined));
   Proved.emplace_back(Lengths, M.End.Steps);
   return true;
@@ -356,29 +368,73 @@ bool Search::addFirstInAnyWay(const Loop *L, const PassedLengths &Passed) {
   });
 }
 
-void Search::addAnother(const LengthValues &Lengths) {
+std::optional<Effect> Search::addAnother(const LengthValues &Lengths) {
   for (auto [Each, Value] : zip_equal(R.Lengths, Lengths))
     if (!isUIntN(Each.bits(), Value))
-      return;
-  if (is_contained(make_first_range(Proved), Lengths))
-    return;
+      return std::nullopt;
+  for (auto [Old, I] : zip_equal(make_first_range(Proved), R.Instances))
+    if (Old == Lengths)
+      return I.What;
   Trace T = traceFrom(R.Start, Lengths);
-  if (std::optional<Match> M = guess(T, R.Start))
-    prove(*M, T, Lengths);
+  if (std::optional<Match> M = guess(T, R.Start); M && prove(*M, T, Lengths))
+    return R.Instances.back().What;
+  return std::nullopt;
+}
+
+/// The length at which an operand of \p Probe has \p Bits bits.
+static uint64_t lengthFor(unsigned Bits, const Effect &Probe) {
+  return divideCeil(Bits * ProbeLength,
+                    std::max(Probe.Operands.front().Bits.Value,
+                             Probe.Operands.back().Bits.Value));
 }
 
 /// The first instance is that of the probe.
+Error Search::addEveryLength() {
+  // A carry that no sample has makes the effect look different at one length.
+  constexpr uint64_t MaxTries = 4;
+  const Effect Probe = R.Instances[0].What;
+  const SmallVector<Length, 2> Lengths = testedLengths();
+  std::optional<Effect> Line;
+  for (uint64_t N = ProbeLength;
+       !Line && !Lengths.empty() && N < ProbeLength + MaxTries; ++N)
+    if (auto Shorter = addAnother(all(N)), Longer = addAnother(all(N + 1));
+        Shorter && Longer)
+      Line = Effect::join({&*Shorter, &*Longer});
+  if (!Line)
+    return createStringError("what it does differs from length to length");
+  auto MayAlias = [&](Value *X, Value *Y) { return mayAlias(X, Y); };
+  const Nest Code{{*C.Idiom, R.Start, Anchor, R.End, Lengths, {},
+                   Level ? &Evolution : nullptr, Radix()},
+                  DT, Loops, MayAlias};
+  Expected<LengthRange> Range = proveForEveryLength(
+      Code, *Line, lengthFor(8 * tuning::MaxRunTimeLoopBytes + 1, Probe) - 1);
+  if (!Range)
+    return Range.takeError();
+  if (Range->Most - Range->Least < int64_t(ProbeLength))
+    return createStringError("its rounds are not alike");
+
+  // Below the range, some loop is too short to have a typical round.
+  const int64_t Shortest =
+      std::min(ProbeLength, lengthFor(*min_element(LikelyBits), Probe));
+  auto Holds = [&](int64_t N) {
+    const std::optional<Effect> Traced = addAnother(all(N));
+    const Effect Longer = Line->between(N + 1, N + 2);
+    return Traced && (Effect::join({&*Traced, &Longer}) ||
+                      proveForLength(Code, *Line, N));
+  };
+  while (Range->Least > Shortest && Holds(Range->Least - 1))
+    --Range->Least;
+  R.Every = Line->between(std::max(Range->Least, Shortest), Range->Most);
+  return Error::success();
+}
+
 Error Search::addLikely() {
   // Steps that the likely lengths may have in all.
   constexpr unsigned MaxLikelySteps = 18'000;
-  auto BitsOf = [](const Instance &I) -> uint64_t {
-    return std::max(I.What.Operands.front().Bits.Value,
-                    I.What.Operands.back().Bits.Value);
-  };
-  const uint64_t Bits = BitsOf(R.Instances[0]), ProbedSteps = Proved[0].second;
+  const uint64_t ProbedSteps = Proved[0].second;
   uint64_t Steps = 0;
   for (unsigned Likely : LikelyBits) {
-    const uint64_t Value = divideCeil(Likely * ProbeLength, Bits),
+    const uint64_t Value = lengthFor(Likely, R.Instances[0].What),
                    Cost = ProbedSteps * Value * Value /
                           (ProbeLength * ProbeLength);
     if (Steps + Cost > MaxLikelySteps ||
@@ -429,21 +485,24 @@ Expected<Region> Search::run() {
        ArrayRef(Passed.Constants).take_front(MaxPassed))
     addAnother(withSwitch(Lengths));
   if (!Passed.Complete && !C.Idiom->NeedsConstantLength &&
-      Proved[0].first == all(ProbeLength))
-    if (Error E = addLikely())
+      Proved[0].first == all(ProbeLength)) {
+    R.WhyNotEvery = toString(addEveryLength());
+    if (Error E = R.Every ? Error::success() : addLikely())
       return E;
+  }
 
   for (auto [I, Lengths] : zip_equal(R.Instances, make_first_range(Proved)))
     I.Passed = is_contained(Passed.Constants,
                             ArrayRef(Lengths).drop_back(SwitchIs.has_value()));
+  if (R.Every)
+    erase_if(R.Instances, [](const Instance &I) { return !I.Passed; });
   sort(R.Instances, [](const Instance &X, const Instance &Y) {
     return std::lexicographical_compare(
         X.What.Lengths.begin(), X.What.Lengths.end(), Y.What.Lengths.begin(),
         Y.What.Lengths.end(),
         [](Affine U, Affine V) { return U.Value < V.Value; });
   });
-  R.Lengths = to_vector(make_filter_range(
-      R.Lengths, [&](const Length &Each) { return existsAt(Each, R.Start); }));
+  R.Lengths = testedLengths();
   return std::move(R);
 }
 

@@ -160,6 +160,11 @@ void limbs::printRegions(raw_ostream &OS, Function &F,
     }
     Finder.claim(*R);
     OS << "proved\n";
+    if (R->Every)
+      OS << "    every length from " << R->Every->leastLength() << " to "
+         << R->Every->Lengths[0].Value << "\n";
+    else if (!R->WhyNotEvery.empty())
+      OS << "    no induction: " << R->WhyNotEvery << "\n";
     for (const Instance &Each : R->Instances) {
       OS << "    ";
       const Effect &E = Each.What;

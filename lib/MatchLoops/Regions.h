@@ -32,6 +32,11 @@ struct Region {
   llvm::SmallVector<Length, 2> Lengths;
   /// Sorted by length.
   std::vector<Instance> Instances;
+  /// What it does for every length in a range, if induction shows that. The
+  /// instances are then only those that are passed.
+  std::optional<Effect> Every;
+  /// Otherwise, if the program does not show all lengths, why not.
+  std::string WhyNotEvery;
   /// The instructions that run in any of them.
   llvm::SetVector<llvm::Instruction *> Ran;
   /// The lengths can be nothing but those that are marked as passed.

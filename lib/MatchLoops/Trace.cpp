@@ -54,6 +54,10 @@ Content Tracer::get(Value *V, unsigned Depth) {
   return (*Values)[V] = C;
 }
 
+Content Tracer::evaluate(const Operator &I, Getter Get) {
+  return evaluateOperation(I, Get, G, Layout);
+}
+
 /// A value from before the region. It becomes a new input, unless it follows
 /// from the lengths or is some bytes of another input.
 Content Tracer::outside(Value *V, unsigned Depth) {
@@ -64,9 +68,8 @@ Content Tracer::outside(Value *V, unsigned Depth) {
   if (isa<UndefValue>(V) || !Ty->isIntOrPtrTy())
     return {};
   if (auto *Operation = dyn_cast<Operator>(V); Operation && Depth < MaxDepth) {
-    Content C = evaluateOperation(
-        *Operation, [&](Value *Operand) { return get(Operand, Depth + 1); }, G,
-        Layout);
+    Content C = evaluate(
+        *Operation, [&](Value *Operand) { return get(Operand, Depth + 1); });
     if (C.Pointer.Base || (C.Word != NoWord && G.constantOf(C.Word)))
       return C;
     std::optional<Slice> S =
@@ -244,8 +247,7 @@ bool Tracer::execute(Instruction &I) {
     if (!isa<IntrinsicInst>(Call))
       return call(*Call);
   }
-  Content C = evaluateOperation(
-      cast<Operator>(I), [&](Value *V) { return get(V); }, G, Layout);
+  Content C = evaluate(cast<Operator>(I), [&](Value *V) { return get(V); });
   if (!C && isa<GetElementPtrInst>(I)) {
     if (inHelper() || !I.getType()->isPointerTy() ||
         !isAvailableAt(&I, Request.Start, DT))

@@ -11,6 +11,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 #include <map>
 
@@ -25,9 +26,12 @@ public:
       : Request(Request), DT(DT), Loops(Loops), Budget(Budget),
         Layout(Request.Start->getDataLayout()) {}
 
+  virtual ~Tracer() = default;
+
   Trace run();
 
-private:
+protected:
+  using Getter = llvm::function_ref<Content(llvm::Value *)>;
   using Frame = llvm::DenseMap<const llvm::Value *, Content>;
   /// Instructions, and what they held before they ran.
   using Definitions = llvm::MapVector<llvm::Instruction *, Content>;
@@ -50,7 +54,8 @@ private:
   Content outside(llvm::Value *V, unsigned Depth);
   Address canonical(llvm::Value *Base);
   void define(llvm::Instruction &I, const Content &C);
-  std::optional<Address> address(llvm::Value *Pointer, unsigned Bytes);
+  virtual Content evaluate(const llvm::Operator &I, Getter Get);
+  virtual std::optional<Address> address(llvm::Value *Pointer, unsigned Bytes);
   bool access(llvm::Instruction &I);
   bool transfer(llvm::MemIntrinsic &I);
   bool lifetime(llvm::LifetimeIntrinsic &I);

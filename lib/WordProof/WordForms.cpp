@@ -19,6 +19,7 @@ Form WordForms::input(WordId W) {
       Value = add(Value, anything(End - Low), Dyadic::powerOfTwo(Low));
     Low = End;
   }
+  Value.Bounds.Max = Limits.lookup_or(W, Value.Bounds.Max);
   return Value;
 }
 

@@ -19,6 +19,8 @@ public:
   explicit WordForms(const WordGraph &Graph)
       : Graph(Graph), Congruent(Graph.size()), Exact(Graph.size()) {}
 
+  /// Before evaluate(): takes the input \p W to be at most \p Max.
+  void limit(WordId W, const Dyadic &Max) { Limits[W] = Max; }
   /// Finds the forms of \p Roots, and of the words of \p Named, which become
   /// unknowns. Returns false if that takes more work than \p Budget.
   bool evaluate(llvm::ArrayRef<WordId> Roots, llvm::ArrayRef<Slice> Named,
@@ -51,6 +53,7 @@ private:
   std::vector<Form> Congruent, Exact;
   /// Where each input is cut into pieces.
   llvm::DenseMap<WordId, std::set<unsigned>> Cuts;
+  llvm::DenseMap<WordId, Dyadic> Limits;
 };
 
 } // namespace karat::limbs

@@ -1,0 +1,333 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// From a state to words, along the instructions, and back.
+
+#include "MatchLoops/Induction/Step.h"
+#include "MatchLoops/Induction/Balance.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+
+using namespace karat;
+using namespace karat::limbs;
+using namespace llvm;
+using Kind = Role::Kind;
+
+WordId Step::wordFor(const Role &R, unsigned Bits) {
+  if (Role Plain = R; std::exchange(Plain.Shift, 0))
+    return G.shift(Word::Op::Shl, wordFor(Plain, Bits), R.Shift);
+  if (R.What == Kind::Number || R.What == Kind::Pointer)
+    return counter(R, Bits).Word;
+  if (R.What == Kind::Alias && R.Bytes) {
+    std::optional<Address> At = slotAt(R.Base, R.At, R.Bytes);
+    return At ? G.resize(Slots[At->Offset / SlotBytes].Was, Bits)
+              : G.input(Bits);
+  }
+  if (R.Base && !R.Bytes) {
+    const WordId W = get(R.Base).Word;
+    return W == NoWord ? G.input(Bits) : G.resize(W, Bits);
+  }
+
+  // Values that never change need not be told apart.
+  auto *Same = find_if(Inputs, [&](const auto &Old) {
+    return (R.What == Kind::Limb || R.What == Kind::Fixed) &&
+           Old.second.isLike(R) && Old.second.At == R.At;
+  });
+  unsigned Own = R.What == Kind::Limb    ? C.LimbBits
+                 : R.What == Kind::Fixed ? 8 * R.Bytes
+                 : R.hasWeight()         ? 1
+                                         : Bits;
+  while (!(R.Max < Dyadic::powerOfTwo(int(Own))))
+    ++Own;
+  const WordId W = Same != Inputs.end() ? Same->first : G.input(Own);
+  Inputs.try_emplace(W, R);
+  return G.resize(W, Bits);
+}
+
+Content Step::contentFor(const Role &R, Type *Ty) {
+  if (R.What == Kind::Pointer)
+    return counter(R, 16);
+  if (!Ty->isIntegerTy() || Ty->getIntegerBitWidth() > MaxWordBits)
+    return {};
+  return {wordFor(R, Ty->getIntegerBitWidth()), NoWord, {}};
+}
+
+std::optional<Address> Step::slotAt(Value *Base, const Index &Offset,
+                                    unsigned Bytes) {
+  const Index End = Offset + Bytes;
+  for (auto [Number, Old] : enumerate(Slots)) {
+    const Stretch &S = Old.Bytes;
+    if (S.Base != Base)
+      continue;
+    if (S.Low == Offset && S.High == End)
+      return Address{Base, int(Number) * SlotBytes};
+    if (!C.mayWrite(Base) || P.Known.isAtMost(S.High, Offset) ||
+        P.Known.isAtMost(End, S.Low))
+      continue;
+    if (P.Known.isEqual(S.Low, Offset) && P.Known.isEqual(S.High, End))
+      return Address{Base, int(Number) * SlotBytes};
+    P.require(false, "it reads or writes a limb in pieces");
+    return std::nullopt;
+  }
+
+  auto Found = P.State.read(Base, Offset, End, P.Known);
+  if (!P.require(Found && Found->size() == 1 && Bytes <= SlotBytes &&
+                     is_contained({0, int(Bytes)}, Found->front().CellBytes),
+                 "it reads or writes a limb in pieces"))
+    return std::nullopt;
+  Stretch &S = Found->front();
+  if (S.Holds.What == Kind::Fixed && !S.CellBytes)
+    S.Holds.Bytes = Bytes;
+  const Address At{Base, int(Slots.size()) * SlotBytes};
+  Slots.push_back({S, wordFor(S.Holds, 8 * Bytes)});
+  Memory.assume(At, Slots.back().Was);
+  return At;
+}
+
+std::optional<Address> Step::address(Value *Pointer, unsigned Bytes) {
+  const std::optional<Role> To = counterIn(get(Pointer));
+  if (!To || To->What != Kind::Pointer || To->IsLimit ||
+      Pointer->getType()->getPointerAddressSpace()) {
+    fail("an address is not linear in the lengths and the rounds");
+    return std::nullopt;
+  }
+  const Address Same = canonical(To->Base);
+  return slotAt(Same.Base, To->At + Same.Offset, Bytes);
+}
+
+/// Also makes the bases of the claim those that others are known by.
+void Step::bindLengths() {
+  for (Value *Base : C.Bases)
+    if (Base)
+      Bases[Base] = {Base, 0};
+  for (auto [Each, Is] : zip_equal(Request.Lengths, C.E.Lengths)) {
+    P.require(P.Known.isWithin(C.of(Is), 1, 0,
+                               int64_t{1} << std::min(Each.bits(), 16U)),
+              "the length does not fit its variable");
+    if (Each.From) {
+      Role End = counterIn(get(Each.From)).value_or(Role());
+      End.At = End.At + Each.Stride * C.of(Is);
+      End.IsLimit = true;
+      if (P.require(End.What == Kind::Pointer, "an end pointer has no start"))
+        T.Values[Each.Is] = counter(End, 16);
+    } else if (!Each.At.Base) {
+      T.Values[Each.Is] = counter({Kind::Number, C.of(Is)}, Each.bits());
+    }
+  }
+}
+
+void Step::placeLengths() {
+  bindLengths();
+  for (auto [Each, Is] : zip_equal(Request.Lengths, C.E.Lengths)) {
+    const std::optional<Role> Start =
+        Each.At.Base ? counterIn(get(Each.At.Base)) : std::nullopt;
+    if (!Start)
+      continue;
+    const Address Same = canonical(Start->Base);
+    const int Bytes = int(Each.bits() / 8);
+    const Index Low = Start->At + Same.Offset + Each.At.Offset;
+    auto Old = P.State.read(Same.Base, Low, Low + Bytes, P.Known);
+    if (P.require(Old && Old->size() == 1 && !Old->front().CellBytes,
+                  "a length lies within a number"))
+      P.State.write(
+          {Same.Base, Low, Low + Bytes, {Kind::Number, C.of(Is)}, Bytes},
+          C.LimbBits, P.Known);
+  }
+}
+
+void Step::bindVariables() {
+  for (auto [I, R] : zip_equal(Live.before(*P.Next), P.State.Variables)) {
+    const Content Held = contentFor(R, I->getType());
+    T.Values[I] = Held;
+  }
+}
+
+void Step::runInstructions() {
+  Instruction *I = P.Next;
+  P.Repeats = nullptr;
+  while (I && I != Request.End && !isa<MemIntrinsic>(I) && !P.Repeats) {
+    if (!I->isTerminator()) {
+      I = execute(*I) ? I->getNextNode() : nullptr;
+      continue;
+    }
+    BasicBlock *Next = leave(*I);
+    const Loop *L = Next ? Loops.getLoopFor(Next) : nullptr;
+    if (L && L->getHeader() == Next && L->contains(I))
+      P.Repeats = L;
+    I = Next ? &*Next->getFirstNonPHIIt() : nullptr;
+  }
+  P.Next = I;
+  P.require(I, T.Ending.empty() ? "it cannot be traced" : T.Ending.c_str());
+}
+
+void Step::noteEvents() {
+  for (const Event &Each : T.Events) {
+    if (Each.Bytes == 0) {
+      P.require(Each.What == Event::Kind::LifetimeEnd ||
+                    none_of(P.State.Memory,
+                            [&](auto &S) { return S.Base == Each.At.Base; }),
+                "a local array that is in use starts its life");
+      P.Markers.push_back(Each);
+      continue;
+    }
+    const Stretch &S = Slots[Each.At.Offset / SlotBytes].Bytes;
+    C.noteAccess(P, S.Base, S.Low, S.High, Each.What == Event::Kind::Write);
+  }
+}
+
+/// Makes the next state from the slots and from \p Variables.
+void Step::keep(MutableArrayRef<Kept> Variables) {
+  const WordId Inverse = C.Quotient ? wordOf(C.E.Parameters[0]) : NoWord;
+  std::vector<Kept> All;
+  for (auto [Number, Each] : enumerate(Slots)) {
+    const Stretch &S = Each.Bytes;
+    const Address At{S.Base, int(Number) * SlotBytes};
+    Kept &Cell = All.emplace_back();
+    Cell.Place = {Kind::Alias, S.Low, S.Base, G.bits(Each.Was) / 8};
+    Cell.Was = Each.Was;
+    Cell.Is = Memory.writtenAfter(TraceMemory::Changes(), At, Cell.Place.Bytes);
+    Cell.IsUntouched = Cell.Is == NoWord;
+    if (Cell.IsUntouched)
+      Cell.Is = Cell.Was;
+    if (is_contained(Checked, Number))
+      Cell.Is = NoWord;
+  }
+  append_range(All, Variables);
+  for (const auto &[W, From] : T.Sources)
+    if (From.Outside)
+      Inputs[W] = {Kind::Fixed, 0, From.Outside};
+  for (Kept &Each : All)
+    if (std::optional<Role> Counter = counterIn({Each.Is, NoWord, {}})) {
+      Each.Becomes = *Counter;
+      Each.Is = NoWord;
+    }
+
+  balance(C, P, G, Inputs, Inverse, All);
+  copy(drop_begin(All, Slots.size()), Variables.begin());
+  for (auto [Number, Each, Cell] :
+       enumerate(Slots, ArrayRef(All).take_front(Slots.size()))) {
+    const Stretch &Old = Each.Bytes;
+    const bool IsChecked = is_contained(Checked, Number);
+    if (Cell.IsUntouched && Old.Holds.What != Kind::Part && !IsChecked)
+      continue;
+    Stretch New = C.stretchAt(Old.Base, Old.Low, Old.High, Cell.Becomes);
+    New.CellBytes = int(Cell.Place.Bytes);
+    New.Written = !IsChecked && (Old.Written || !Cell.IsUntouched);
+    P.State.write(std::move(New), C.LimbBits, P.Known);
+  }
+}
+
+/// Bits that nothing uses are left out, since another value may hold them too.
+void Step::keepVariables(const Frame &Before) {
+  SmallVector<Kept, 16> Variables;
+  SmallVector<unsigned, 16> Shifts;
+  for (Instruction *I : Live.before(*P.Next)) {
+    const Content Held = T.Values.lookup(I);
+    Kept &Each = Variables.emplace_back(
+        Kept{Held.Word, Before.lookup(I).Word, {Kind::Alias, 0, I}});
+    unsigned Low = 0, Bits = 0;
+    if (const std::optional<Role> Counter = counterIn(Held))
+      Each.Is = counter(*Counter, Counter->Base ? 16 : G.bits(Held.Word)).Word;
+    else if (Held.Word != NoWord && I->getType()->isIntegerTy() &&
+             usedBits(*I).isShiftedMask(Low, Bits))
+      Each.Is = G.extract(Held.Word, Low, Bits);
+    if (Shifts.emplace_back(Low))
+      Each.Place.Base = nullptr;
+  }
+  keep(Variables);
+  P.State.Variables.clear();
+  for (auto [Each, Shift] : zip_equal(Variables, Shifts))
+    P.State.Variables.emplace_back(std::move(Each.Becomes)).Shift += Shift;
+}
+
+void Step::copyOrFill(MemIntrinsic &I) {
+  auto *Copy = dyn_cast<MemTransferInst>(&I);
+  auto *Fill = dyn_cast<MemSetInst>(&I);
+  auto PlaceOf = [&](Value *Pointer) {
+    Role At = counterIn(get(Pointer)).value_or(Role());
+    if (P.require(At.What == Kind::Pointer && !At.IsLimit &&
+                      !Pointer->getType()->getPointerAddressSpace(),
+                  "an address is not linear in the lengths and the rounds")) {
+      At.At = At.At + canonical(At.Base).Offset;
+      At.Base = canonical(At.Base).Base;
+    }
+    return At;
+  };
+  const Role To = PlaceOf(I.getRawDest()),
+             From = Copy ? PlaceOf(Copy->getRawSource()) : Role();
+  const std::optional<Role> Size = counterIn(get(I.getLength())),
+                            Byte = Fill ? counterIn(get(Fill->getValue()))
+                                        : std::nullopt;
+  if (!P.require(!I.isVolatile() && Size && Size->What == Kind::Number &&
+                     I.getLength()->getType()->isIntegerTy(16) &&
+                     (Copy || (Byte && Byte->isZero())),
+                 "it fills or copies memory in an unknown way") ||
+      !P.Failure.empty())
+    return;
+  const Index Bytes = P.Known.wrapped(Size->At, 0, 1 << 16);
+  if (P.Known.isAtMost(Bytes, 0))
+    return;
+
+  // The parts of a copy move to its destination.
+  SmallVector<Stretch, 1> Pieces{{To.Base, To.At, To.At + Bytes, Byte.value_or(Role())}};
+  if (Copy) {
+    C.noteAccess(P, From.Base, From.At, From.At + Bytes, /*Writes=*/false);
+    auto Read = P.State.read(From.Base, From.At, From.At + Bytes, P.Known);
+    if (!P.require(Read.has_value(), "it copies a limb in pieces"))
+      return;
+    Pieces = std::move(*Read);
+    for (Stretch &S : Pieces) {
+      if (Stretch Left = S; S.Holds.What == Kind::Part) {
+        Left.Holds.What = Kind::Copy;
+        P.State.write(std::move(Left), C.LimbBits, P.Known);
+      }
+      if (S.Holds.What == Kind::Fixed && !S.CellBytes)
+        S.Holds = {};
+      S.Base = To.Base;
+      S.Low = S.Low + To.At - From.At;
+      S.High = S.High + To.At - From.At;
+    }
+  }
+  C.noteAccess(P, To.Base, To.At, To.At + Bytes, /*Writes=*/true);
+  auto Lost = P.State.read(To.Base, To.At, To.At + Bytes, P.Known);
+  if (!P.require(Lost &&
+                     none_of(*Lost,
+                             [](auto &S) { return S.Holds.What == Kind::Part; }) &&
+                     none_of(P.State.Variables,
+                             [&](const Role &R) {
+                               return R.What == Kind::Alias && R.Base == To.Base;
+                             }),
+                 "it overwrites a partial sum"))
+    return;
+  P.State.write({To.Base, To.At, To.At + Bytes}, C.LimbBits, P.Known);
+  for (Stretch &S : Pieces) {
+    S.Written = true;
+    P.State.write(std::move(S), C.LimbBits, P.Known);
+  }
+}
+
+void Step::run() {
+  bindLengths();
+  // A fill or a copy works on the state, so it comes before any word is taken
+  // from memory.
+  ArrayRef<Instruction *> Old = Live.before(*P.Next);
+  auto *Transfer = P.Next == Request.End ? nullptr : dyn_cast<MemIntrinsic>(P.Next);
+  if (Transfer) {
+    for (auto [I, R] : zip_equal(Old, P.State.Variables))
+      T.Values[I] = R.What == Kind::Number || R.What == Kind::Pointer
+                        ? contentFor(R, I->getType())
+                        : Content();
+    copyOrFill(*Transfer);
+  }
+  bindVariables();
+  if (Transfer)
+    P.Next = P.Next->getNextNode();
+  const Frame Before = T.Values;
+  runInstructions();
+  noteEvents();
+  if (!P.Failure.empty())
+    return;
+  if (P.Next == Request.End)
+    end();
+  else
+    keepVariables(Before);
+}
