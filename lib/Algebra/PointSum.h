@@ -4,7 +4,8 @@
 // kept as the sum of x^i y^j over its points. A line of points is a geometric
 // series, and so takes two terms however long it is:
 //
-//     x^a + x^(a + d) + ... + x^(a + (n - 1) d) = (x^a - x^(a + n d)) / (1 - x^d)
+//     x^a + x^(a + d) + ... + x^(a + (n - 1) d) = (x^a - x^(a + n d)) / (1 -
+//     x^d)
 //
 // Two sums whose terms cancel are the same multiset for all values of the
 // symbols.

@@ -22,6 +22,7 @@ class Witness {
 public:
   /// Symbols are numbered from 0. Returns the number of the new one.
   unsigned addSymbol(int64_t Value);
+  unsigned symbols() const { return Values.size(); }
   /// Only a hint: this notes no inequality.
   int64_t valueOf(const Index &E) const;
 

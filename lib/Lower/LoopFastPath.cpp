@@ -4,7 +4,9 @@
 // in the order that the region had.
 
 #include "Lower/LoopFastPath.h"
+#include "Lower/SharedHelper.h"
 #include "Lower/ShortLimbs.h"
+#include "Lower/UnequalProduct.h"
 #include "Support/Tuning.h"
 
 using namespace llvm;
@@ -33,13 +35,20 @@ Value *FastPathEmitter::number(Affine X, unsigned Bits) {
   auto Constant = [&](int64_t Number) {
     return B.getInt(APInt(64, Number).sextOrTrunc(Bits));
   };
-  if (!X.Slope)
+  if (!X.isVariable())
     return Constant(X.Value);
-  Value *Total = field(Length, 0, Bits);
-  if (X.Slope > 1 && isPowerOf2_64(X.Slope) && Log2_64(X.Slope) < Bits)
-    Total = B.CreateShl(Total, Log2_64(X.Slope));
-  else if (X.Slope != 1)
-    Total = B.CreateMul(Total, Constant(X.Slope));
+  Value *Total = nullptr;
+  for (auto [Length, Factor] : {std::pair(Lengths.front(), X.Slope - X.Skew),
+                                std::pair(Lengths.back(), X.Skew)}) {
+    if (!Factor)
+      continue;
+    Value *Term = field(Length, 0, Bits);
+    if (Factor > 1 && isPowerOf2_64(Factor) && Log2_64(Factor) < Bits)
+      Term = B.CreateShl(Term, Log2_64(Factor));
+    else if (Factor != 1)
+      Term = B.CreateMul(Term, Constant(Factor));
+    Total = Total ? B.CreateAdd(Total, Term) : Term;
+  }
   const int64_t Rest = X.Value - X.Slope * E.Lengths[0].Value;
   return Rest ? B.CreateAdd(Total, Constant(Rest)) : Total;
 }
@@ -141,11 +150,23 @@ Value *FastPathEmitter::callKernel(unsigned Index, ArrayRef<Value *> Arguments,
   return call(*S.Kernels[Index], All);
 }
 
+void FastPathEmitter::multiplyUnequal(Value *To) {
+  const Effect::Input &X = E.Operands[0], &Y = E.Operands[1];
+  callSharedHelper(
+      B, "unequal_product_" + std::to_string(E.FirstLimbBits), B.getVoidTy(),
+      {To, pointer(X.Home->At), pointer(Y.Home->At), number(X.Bits / 8),
+       number(Y.Bits / 8)},
+      [&](IRBuilderBase &Body, Function &Helper) {
+        emitUnequalProduct(Body, Helper, E.FirstLimbBits / 8, S.Kernels, Pool);
+        Body.CreateRetVoid();
+      });
+}
+
 Value *FastPathEmitter::resultAt(Affine Low, unsigned Bits) {
   Low = Low - Done.Origin;
   if (!Done.Result->getType()->isPointerTy())
     return field(Done.Result, Low.Value, Bits);
-  if (Low.Slope % 8 == 0) {
+  if (Low.Slope % 8 == 0 && Low.Skew % 8 == 0) {
     const unsigned Shift = Low.Value & 7;
     return field(load(offset(Done.Result, number((Low - Shift) / 8)),
                       divideCeil(Shift + Bits, 8)),

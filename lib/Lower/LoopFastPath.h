@@ -52,10 +52,12 @@ struct FastPath {
 class FastPathEmitter : public MemoryCall {
 public:
   /// \p B stands at the end of an open block, before and after each call.
-  /// \p Length is the first length. A test that fails goes to \p Otherwise.
+  /// \p Lengths are those of the region. A test that fails goes to \p
+  /// Otherwise.
   FastPathEmitter(const FastPath &S, llvm::IRBuilderBase &B, KernelPool &Pool,
-                  llvm::Value *Length, llvm::BasicBlock *Otherwise)
-      : MemoryCall(B, Pool), E(S.What), S(S), Length(Length),
+                  llvm::ArrayRef<llvm::Value *> Lengths,
+                  llvm::BasicBlock *Otherwise)
+      : MemoryCall(B, Pool), E(S.What), S(S), Lengths(Lengths),
         Otherwise(Otherwise), Scalars(E.Scalars.size()) {}
 
   /// Tests that the memory is apart, and the effect's conditions.
@@ -78,6 +80,9 @@ public:
                           llvm::ArrayRef<llvm::Value *> Arguments,
                           llvm::Value *Bytes = nullptr);
 
+  /// Calls the kernels of unequalProductContracts().
+  void multiplyUnequal(llvm::Value *To);
+
   llvm::Value *scalar(Effect::ScalarId Id);
 
   using MemoryCall::B;
@@ -89,7 +94,7 @@ private:
   void write(const Effect::Store &To);
 
   const FastPath &S;
-  llvm::Value *Length;
+  llvm::ArrayRef<llvm::Value *> Lengths;
   llvm::BasicBlock *Otherwise;
   std::vector<llvm::Value *> Scalars;
   Computed Done;

@@ -158,8 +158,11 @@ static void remark(const Candidate &C, const FastPath &S) {
         "its length is " +
         join(map_range(S.Lengths, [](uint64_t N) { return utostr(N); }), ", "));
   else if (E.takesLength())
-    Tests.push_back("its length is from " + itostr(E.leastLength()) + " to " +
-                    itostr(E.Lengths[0].Value));
+    Tests.push_back(
+        (E.LeastUnequal ? "each length is from " : "its length is from ") +
+        itostr(E.leastLength()) + " to " + itostr(E.Lengths[0].Value));
+  if (E.takesLength() && E.LeastUnequal > E.leastLength())
+    Tests.back() += " (from " + itostr(E.LeastUnequal) + " where they differ)";
   if (!E.MustBeApart.empty())
     Tests.push_back("nothing overlaps");
   if (E.Limb.isShort())
@@ -238,15 +241,18 @@ void FunctionLowering::analyse() {
   SmallPtrSet<const BasicBlock *, 4> Served;
   while (std::optional<Candidate> C = Finder.next()) {
     const BasicBlock *Nest = nestOf(*C);
+    const bool HasRowKernels =
+        C->Header == Nest &&
+        isProvedByInduction(*FAM.getResult<LoopAnalysis>(F).getLoopFor(Nest),
+                            FAM, Pool);
+    C->WantsUnequal = !HasRowKernels;
     if (Error E = examine(Sites.emplace_back(Site{*C, {}, {}}))) {
       Sites.pop_back();
       const std::string Reason = toString(std::move(E));
       auto [Entry, IsNew] = Misses.try_emplace(Nest, *C, Reason);
       if (!IsNew && C->Header == Nest && Entry->second.first.Header != Nest)
         Entry->second = {*C, Reason};
-      if (C->Header == Nest &&
-          isProvedByInduction(*FAM.getResult<LoopAnalysis>(F).getLoopFor(Nest),
-                              FAM, Pool))
+      if (HasRowKernels)
         Served.insert(Nest);
       continue;
     }

@@ -4,6 +4,7 @@
 
 #include "CodeGen/Quirks.h"
 #include "Lower/LoopBuffers.h"
+#include "Lower/UnequalProduct.h"
 #include "MatchLoops/Prefilter.h"
 #include "Operations/Linear.h"
 #include "Operations/Product.h"
@@ -179,8 +180,26 @@ static Error planBuffered(FastPath &S, const Function &F, KernelPool &Pool) {
   return Error::success();
 }
 
+static Error planUnequal(FastPath &S, const Function &F, KernelPool &Pool) {
+  S.Description = "product of two run-time lengths";
+  for (const Contract &Spec : unequalProductContracts(S.What.FirstLimbBits / 8))
+    S.add(Spec);
+  S.GrowsStack = !S.What.Direct;
+  S.Compute = [](FastPathEmitter &Out) {
+    const Effect &E = Out.E;
+    Value *To = E.Direct ? Out.pointer(E.Stores[*E.Direct].To.At)
+                         : Out.B.CreateAlloca(Out.B.getInt8Ty(),
+                                              Out.number(E.EndBit / 8));
+    Out.multiplyUnequal(To);
+    return Computed{To};
+  };
+  return requireStack(S.GrowsStack ? resultBytes(S.What) : 0, F, Pool);
+}
+
 static Error planAnyLength(FastPath &S, const Function &F, KernelPool &Pool) {
   const Effect &E = S.What;
+  if (E.LeastUnequal)
+    return planUnequal(S, F, Pool);
   const std::optional<ProductOp::Kind> Kind = kindOf(E);
   S.Description = Kind == ProductOp::Kind::LowHalf ? "low half"
                   : E.Operands.size() == 1         ? "square"

@@ -65,21 +65,34 @@ static void requireLengths(IRBuilderBase &B, ArrayRef<Value *> Lengths,
   if (Lengths.empty())
     return;
   auto BitsOf = [](Value *V) { return V->getType()->getIntegerBitWidth(); };
-  auto Number = [&](uint64_t N) { return B.getIntN(BitsOf(Lengths[0]), N); };
-  FastPathEmitter Out(S, B, Pool, Lengths[0], Otherwise);
+  const Effect &E = S.What;
+  FastPathEmitter Out(S, B, Pool, Lengths, Otherwise);
+  auto IsFrom = [&](int64_t Least, Value *V) {
+    return B.CreateICmpULE(B.CreateSub(V, B.getIntN(BitsOf(V), Least)),
+                           B.getIntN(BitsOf(V), E.Lengths[0].Value - Least));
+  };
+  if (E.LeastUnequal) {
+    for (Value *Each : Lengths)
+      Out.require(IsFrom(E.leastLength(), Each));
+    Value *X = Out.field(Lengths[0], 0, 16), *Y = Out.field(Lengths[1], 0, 16);
+    if (E.LeastUnequal > E.leastLength())
+      Out.require(B.CreateOr(
+          B.CreateICmpEQ(X, Y),
+          B.CreateICmpUGE(B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y),
+                          B.getInt16(E.LeastUnequal))));
+    return;
+  }
   if (S.Lengths.empty()) {
-    Out.require(
-        B.CreateICmpULE(B.CreateSub(Lengths[0], Number(S.What.leastLength())),
-                        Number(S.What.Reach)));
+    Out.require(IsFrom(E.leastLength(), Lengths[0]));
   } else {
     BasicBlock *Next = BasicBlock::Create(B.getContext(), "karat.length",
                                           Otherwise->getParent(), Otherwise);
     SwitchInst *Switch = B.CreateSwitch(Lengths[0], Otherwise);
     for (uint64_t Value : S.Lengths)
-      Switch->addCase(Number(Value), Next);
+      Switch->addCase(B.getIntN(BitsOf(Lengths[0]), Value), Next);
     B.SetInsertPoint(Next);
   }
-  for (auto [Given, Is] : drop_begin(zip_equal(Lengths, S.What.Lengths)))
+  for (auto [Given, Is] : drop_begin(zip_equal(Lengths, E.Lengths)))
     Out.require(B.CreateICmpEQ(Given, Out.number(Is, BitsOf(Given))));
 }
 
@@ -132,8 +145,7 @@ void limbs::addFastPaths(const Region &R, MutableArrayRef<FastPath> Paths,
     requireLengths(B, Lengths, S, Other, Pool);
     SmallVector<Value *> Values;
     {
-      FastPathEmitter Out(S, B, Pool, Lengths.empty() ? nullptr : Lengths[0],
-                          Old);
+      FastPathEmitter Out(S, B, Pool, Lengths, Old);
       Out.emitTests();
       if (S.GrowsStack) {
         B.CreateBr(Outlined.emplace_back(NewBlock("fast")));

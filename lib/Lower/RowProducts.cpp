@@ -1,18 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The kernel for a run-time length multiplies the shorter factor with as much
-// of the longer one, and rows do the rest. That kernel does not add, so the
-// first row of the result must start as zeros. This is tested, but only where
-// the function clears the result: there the test cannot give away a secret.
+// The kernels do not add the product to the result, so its first row must start
+// as zeros. This is tested, but only where the function clears the result:
+// there the test cannot give away a secret.
 
 #include "Lower/RowProducts.h"
 #include "Lower/MemoryCall.h"
 #include "Lower/Remarks.h"
 #include "Lower/Rewrites.h"
 #include "Lower/SharedHelper.h"
+#include "Lower/UnequalProduct.h"
 #include "MatchLoops/RowNest.h"
-#include "Operations/Linear.h"
-#include "Operations/Product.h"
 #include "Support/Tuning.h"
 
 #include "llvm/IR/Dominators.h"
@@ -56,13 +54,13 @@ bool karat::isRowOfProduct(const RowSite &S, FunctionAnalysisManager &FAM,
 
 /// `bool f(r, a, b, aBytes, bBytes)`, which does nothing unless it returns
 /// true.
-static void defineProduct(Function &F, unsigned Limb, const Kernel &Square,
-                          const Kernel &OneRow, KernelPool &Pool) {
-  std::array<BasicBlock *, 7> Blocks{};
+static void defineProduct(Function &F, unsigned Limb,
+                          ArrayRef<const Kernel *> Kernels, KernelPool &Pool) {
+  std::array<BasicBlock *, 4> Blocks{};
   for (BasicBlock *&Block : Blocks)
     Block = BasicBlock::Create(F.getContext(), "", &F);
   BasicBlock *Entry = &F.getEntryBlock();
-  auto [Scan, Scanned, Refuse, Start, Test, Row, Done] = Blocks;
+  auto [Scan, Scanned, Refuse, Start] = Blocks;
   IRBuilder<> B(Entry);
   MemoryCall Call(B, Pool);
   Value *R = F.getArg(0), *XBytes = F.getArg(3), *YBytes = F.getArg(4);
@@ -71,8 +69,7 @@ static void defineProduct(Function &F, unsigned Limb, const Kernel &Square,
     Phi->addIncoming(First, From);
     return Phi;
   };
-  Value *Swaps = B.CreateICmpULT(XBytes, YBytes),
-        *Short = B.CreateSelect(Swaps, XBytes, YBytes),
+  Value *Short = B.CreateBinaryIntrinsic(Intrinsic::umin, XBytes, YBytes),
         *End = Call.offset(R, YBytes);
   B.CreateCondBr(B.CreateICmpULT(Short, B.getInt16(tuning::MinRowBytes)),
                  Refuse, Scan);
@@ -91,22 +88,7 @@ static void defineProduct(Function &F, unsigned Limb, const Kernel &Square,
   B.CreateRet(B.getFalse());
 
   B.SetInsertPoint(Start);
-  Value *Long = B.CreateSelect(Swaps, YBytes, XBytes),
-        *X = B.CreateSelect(Swaps, F.getArg(2), F.getArg(1)),
-        *Y = B.CreateSelect(Swaps, F.getArg(1), F.getArg(2));
-  Call.call(Square, {R, X, Y, Short});
-  B.CreateBr(Test);
-  B.SetInsertPoint(Test);
-  PHINode *Index = Variable(Short, Start);
-  B.CreateCondBr(B.CreateICmpEQ(Index, Long), Done, Row);
-  B.SetInsertPoint(Row);
-  Value *To = Call.offset(R, Index),
-        *Carry = Call.call(
-            OneRow, {To, To, Y, Call.load(Call.offset(X, Index), Limb), Short});
-  Call.store(Call.field(Carry, 0, 8 * Limb), Call.offset(To, Short));
-  Index->addIncoming(B.CreateAdd(Index, B.getInt16(Limb)), Row);
-  B.CreateBr(Test);
-  B.SetInsertPoint(Done);
+  emitUnequalProduct(B, F, Limb, Kernels, Pool);
   B.CreateRet(B.getTrue());
 }
 
@@ -118,9 +100,7 @@ bool karat::lowerRowProduct(const RowSite &S, FunctionAnalysisManager &FAM,
   Function &F = *S.L.getHeader()->getParent();
   const unsigned Limb = S.Step.Stride;
   SmallVector<const Kernel *, 2> Kernels;
-  for (const Contract &Spec :
-       {LinearOp{LinearOp::Kind::MulAdd, std::nullopt, 0, Limb}.contract(),
-        ProductOp{}.contract()}) {
+  for (const Contract &Spec : unequalProductContracts(Limb)) {
     Expected<const ProvedKernel &> K = Pool.get(Spec, F);
     if (!K) {
       remarkMissed(S.seed(), "limb loop",
@@ -152,11 +132,11 @@ bool karat::lowerRowProduct(const RowSite &S, FunctionAnalysisManager &FAM,
   Value *Bytes = B.CreateAdd(XBytes, YBytes);
   B.requireApart(R, Bytes, X, XBytes);
   B.requireApart(R, Bytes, Y, YBytes);
-  B.require(callSharedHelper(
-      B, "product_" + std::to_string(8 * Limb), B.getInt1Ty(),
-      {R, X, Y, XBytes, YBytes}, [&](IRBuilderBase &, Function &Helper) {
-        defineProduct(Helper, Limb, *Kernels[1], *Kernels[0], Pool);
-      }));
+  B.require(callSharedHelper(B, "product_" + std::to_string(8 * Limb),
+                             B.getInt1Ty(), {R, X, Y, XBytes, YBytes},
+                             [&](IRBuilderBase &, Function &Helper) {
+                               defineProduct(Helper, Limb, Kernels, Pool);
+                             }));
   B.close(DenseMap<Value *, Value *>());
   return true;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "MatchLoops/Effect.h"
+#include "MatchLoops/LoopIdiom.h"
 #include "MatchLoops/Outputs.h"
 #include "MatchLoops/TraceMemory.h"
 
@@ -121,7 +122,8 @@ Effect Effect::of(const Match &M, Trace &T, const LengthValues &Lengths,
   Overlaps Aliasing = findOverlaps(T, M.End.Events, Alias);
   for (const auto &[X, Y] : Aliasing.MustBeApart)
     E.MustBeApart.emplace_back(toArray(X), toArray(Y));
-  for (const Event &Marker : findLifetimes(ArrayRef(T.Events).take_front(M.End.Events)))
+  for (const Event &Marker :
+       findLifetimes(ArrayRef(T.Events).take_front(M.End.Events)))
     (Marker.What == Event::Kind::LifetimeStart ? E.Born : E.Dead)
         .push_back(Marker.At.Base);
 
@@ -260,10 +262,37 @@ SmallVector<Value *> Effect::bases() const {
   return Bases;
 }
 
-bool Effect::covers(const Effect &Other) const {
+std::optional<Effect> Effect::skewedTo(Effect Other) const {
+  Effect Plane = *this;
+  FoldingSetNodeID Shape, OtherShape;
+  SmallVector<Affine *> Numbers, OtherNumbers;
+  SmallVector<Value *> Bases;
+  Plane.list(Shape, Numbers, Bases);
+  Other.list(OtherShape, OtherNumbers, Bases);
+  if (Shape != OtherShape)
+    return std::nullopt;
   const int64_t Less = Lengths[0].Value - Other.Lengths[0].Value;
+  for (auto [Number, There] : zip_equal(Numbers, OtherNumbers))
+    Number->Skew = There->Value - (Number->Value - Number->Slope * Less);
+  return Plane;
+}
+
+bool Effect::covers(const Effect &Other) const {
+  const int64_t First = Other.Lengths.front().Value,
+                Last = Other.Lengths.back().Value,
+                Less = Lengths[0].Value - First;
+  if (LeastUnequal && First != Last)
+    return std::min(First, Last) >= LeastUnequal &&
+           std::max(First, Last) <= Lengths[0].Value;
   return Less >= 0 && Less <= Reach &&
          all_of_zip(Lengths, Other.Lengths, [&](Affine Own, Affine Given) {
            return Own.Value - Own.Slope * Less == Given.Value;
          });
+}
+
+bool Effect::isWholeProduct() const {
+  return Idiom == &ProductIdiom && Operands.size() == 2 && Addends.empty() &&
+         all_of(Operands, std::mem_fn(&Input::IsPlain)) &&
+         EndBit == Operands[0].Bits + Operands[1].Bits &&
+         is_contained({8U, 16U, 32U}, FirstLimbBits);
 }

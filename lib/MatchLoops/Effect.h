@@ -18,26 +18,28 @@
 namespace karat::limbs {
 
 /// A number that is Value at the greatest length, and grows by Slope with each
-/// unit of length.
+/// unit of length. Where two lengths need not be equal, it grows by Skew with
+/// each unit by which the second exceeds the first.
 struct Affine {
-  int64_t Value = 0, Slope = 0;
+  int64_t Value = 0, Slope = 0, Skew = 0;
 
-  Affine(int64_t Value = 0, int64_t Slope = 0) : Value(Value), Slope(Slope) {}
+  Affine(int64_t Value = 0, int64_t Slope = 0, int64_t Skew = 0)
+      : Value(Value), Slope(Slope), Skew(Skew) {}
   Affine operator+(Affine X) const {
-    return {Value + X.Value, Slope + X.Slope};
+    return {Value + X.Value, Slope + X.Slope, Skew + X.Skew};
   }
-  Affine operator*(int64_t K) const { return {Value * K, Slope * K}; }
+  Affine operator*(int64_t K) const { return {Value * K, Slope * K, Skew * K}; }
   Affine operator-(Affine X) const { return *this + X * -1; }
   bool operator==(Affine X) const {
-    return Value == X.Value && Slope == X.Slope;
+    return Value == X.Value && Slope == X.Slope && Skew == X.Skew;
   }
-  bool isVariable() const { return Slope != 0; }
+  bool isVariable() const { return Slope || Skew; }
   bool isMultipleOf(int64_t K) const {
-    return Value % K == 0 && Slope % K == 0;
+    return Value % K == 0 && Slope % K == 0 && Skew % K == 0;
   }
   Affine operator/(int64_t K) const {
     assert(isMultipleOf(K) && "the quotient is not affine");
-    return {Value / K, Slope / K};
+    return {Value / K, Slope / K, Skew / K};
   }
 };
 
@@ -116,6 +118,9 @@ struct Effect {
 
   /// The same effect, stated for the first length from \p Least to \p Most.
   Effect between(int64_t Least, int64_t Most) const;
+  /// This with the skews that lead to \p Other, whose second length is one more
+  /// than its first; none if they do not fit.
+  std::optional<Effect> skewedTo(Effect Other) const;
 
   /// The pointers that its places are based on, and some nulls.
   llvm::SmallVector<llvm::Value *> bases() const;
@@ -124,7 +129,9 @@ struct Effect {
   /// those that this reaches.
   bool covers(const Effect &Other) const;
   int64_t leastLength() const { return Lengths[0].Value - Reach; }
-  /// The greatest value of \p X for its lengths.
+  /// It is all of the product of two plain numbers in limbs of up to 32 bits.
+  bool isWholeProduct() const;
+  /// The greatest value of \p X for its lengths, if they are equal.
   int64_t most(Affine X) const {
     return std::max(X.Value, X.Value - X.Slope * Reach);
   }
@@ -140,6 +147,9 @@ struct Effect {
   llvm::SmallVector<Affine, 2> Lengths;
   /// The greatest of the first length, less the least.
   int64_t Reach = 0;
+  /// If not 0, it also holds for two unequal lengths, each from this up to the
+  /// greatest.
+  int64_t LeastUnequal = 0;
 
   llvm::SmallVector<Input, 2> Operands, Addends;
   llvm::SmallVector<ScalarId, 1> Parameters;
@@ -162,7 +172,8 @@ struct Effect {
   llvm::SmallVector<ScalarId, 1> Conditions;
   llvm::SmallVector<std::pair<Array, Array>, 2> MustBeApart;
 
-  /// For remarks: such as "u512 = u256 * u256", at the greatest length.
+  /// For remarks: such as "u512 = u256 * u256", at the greatest length that was
+  /// traced.
   std::string Description;
   /// The number of operations beside the result.
   unsigned OtherWords = 0;

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "MatchLoops/RegionSearch.h"
+#include "MatchLoops/EveryLength.h"
 #include "MatchLoops/Helpers.h"
-#include "MatchLoops/Induction/NestInduction.h"
 #include "MatchLoops/LoopIdiom.h"
-#include "Support/Tuning.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -27,9 +26,6 @@ constexpr int64_t MaxWork = 3'000'000, MaxWorkPerTrace = 450'000,
 /// induction fails.
 constexpr unsigned LikelyBits[] = {256, 128, 192, 160, 224,  168,
                                    96,  384, 512, 521, 1024, 2048};
-/// The first length to try. It shows how many bits a unit of length stands
-/// for.
-constexpr uint64_t ProbeLength = 8;
 
 namespace {
 
@@ -381,53 +377,32 @@ std::optional<Effect> Search::addAnother(const LengthValues &Lengths) {
   return std::nullopt;
 }
 
-/// The length at which an operand of \p Probe has \p Bits bits.
-static uint64_t lengthFor(unsigned Bits, const Effect &Probe) {
-  return divideCeil(Bits * ProbeLength,
-                    std::max(Probe.Operands.front().Bits.Value,
-                             Probe.Operands.back().Bits.Value));
+Error Search::addEveryLength() {
+  const SmallVector<Length, 2> Lengths = testedLengths();
+  auto MayAlias = [&](Value *X, Value *Y) { return mayAlias(X, Y); };
+  const Nest Code{{*C.Idiom,
+                   R.Start,
+                   Anchor,
+                   R.End,
+                   Lengths,
+                   {},
+                   Level ? &Evolution : nullptr,
+                   Radix()},
+                  DT,
+                  Loops,
+                  MayAlias};
+  auto Traced = [&](uint64_t First, uint64_t Excess) {
+    LengthValues Values = all(First);
+    Values.back() += Excess;
+    return addAnother(Values);
+  };
+  return findForEveryLength(Code, Traced,
+                            C.WantsUnequal && !SwitchIs &&
+                                Lengths.size() == 2 && R.Lengths.size() == 2)
+      .moveInto(R.Every);
 }
 
 /// The first instance is that of the probe.
-Error Search::addEveryLength() {
-  // A carry that no sample has makes the effect look different at one length.
-  constexpr uint64_t MaxTries = 4;
-  const Effect Probe = R.Instances[0].What;
-  const SmallVector<Length, 2> Lengths = testedLengths();
-  std::optional<Effect> Line;
-  for (uint64_t N = ProbeLength;
-       !Line && !Lengths.empty() && N < ProbeLength + MaxTries; ++N)
-    if (auto Shorter = addAnother(all(N)), Longer = addAnother(all(N + 1));
-        Shorter && Longer)
-      Line = Effect::join({&*Shorter, &*Longer});
-  if (!Line)
-    return createStringError("what it does differs from length to length");
-  auto MayAlias = [&](Value *X, Value *Y) { return mayAlias(X, Y); };
-  const Nest Code{{*C.Idiom, R.Start, Anchor, R.End, Lengths, {},
-                   Level ? &Evolution : nullptr, Radix()},
-                  DT, Loops, MayAlias};
-  Expected<LengthRange> Range = proveForEveryLength(
-      Code, *Line, lengthFor(8 * tuning::MaxRunTimeLoopBytes + 1, Probe) - 1);
-  if (!Range)
-    return Range.takeError();
-  if (Range->Most - Range->Least < int64_t(ProbeLength))
-    return createStringError("its rounds are not alike");
-
-  // Below the range, some loop is too short to have a typical round.
-  const int64_t Shortest =
-      std::min(ProbeLength, lengthFor(*min_element(LikelyBits), Probe));
-  auto Holds = [&](int64_t N) {
-    const std::optional<Effect> Traced = addAnother(all(N));
-    const Effect Longer = Line->between(N + 1, N + 2);
-    return Traced && (Effect::join({&*Traced, &Longer}) ||
-                      proveForLength(Code, *Line, N));
-  };
-  while (Range->Least > Shortest && Holds(Range->Least - 1))
-    --Range->Least;
-  R.Every = Line->between(std::max(Range->Least, Shortest), Range->Most);
-  return Error::success();
-}
-
 Error Search::addLikely() {
   // Steps that the likely lengths may have in all.
   constexpr unsigned MaxLikelySteps = 18'000;

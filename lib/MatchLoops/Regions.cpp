@@ -160,21 +160,28 @@ void limbs::printRegions(raw_ostream &OS, Function &F,
     }
     Finder.claim(*R);
     OS << "proved\n";
-    if (R->Every)
-      OS << "    every length from " << R->Every->leastLength() << " to "
-         << R->Every->Lengths[0].Value << "\n";
-    else if (!R->WhyNotEvery.empty())
-      OS << "    no induction: " << R->WhyNotEvery << "\n";
-    for (const Instance &Each : R->Instances) {
-      OS << "    ";
-      const Effect &E = Each.What;
-      for (auto [Given, Is] : zip_equal(R->Lengths, E.Lengths)) {
-        Given.Is->printAsOperand(OS, /*PrintType=*/false);
-        OS << " = " << Is.Value << ": ";
-      }
+    auto Describe = [&](const Effect &E) {
       OS << E.Description << "; outputs " << E.Stores.size() << ", values "
          << E.LiveOuts.size() << ", other words " << E.OtherWords
          << ", overlap tests " << E.MustBeApart.size() << "\n";
+    };
+    if (const std::optional<Effect> &E = R->Every) {
+      OS << "    every length from " << E->leastLength() << " to "
+         << E->Lengths[0].Value;
+      if (E->LeastUnequal)
+        OS << ", unequal ones from " << E->LeastUnequal;
+      OS << ", such as ";
+      Describe(*E);
+    } else if (!R->WhyNotEvery.empty()) {
+      OS << "    no induction: " << R->WhyNotEvery << "\n";
+    }
+    for (const Instance &Each : R->Instances) {
+      OS << "    ";
+      for (auto [Given, Is] : zip_equal(R->Lengths, Each.What.Lengths)) {
+        Given.Is->printAsOperand(OS, /*PrintType=*/false);
+        OS << " = " << Is.Value << ": ";
+      }
+      Describe(Each.What);
     }
   }
 }

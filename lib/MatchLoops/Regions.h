@@ -50,6 +50,8 @@ struct Candidate {
   /// The instruction that drew attention to it.
   llvm::Instruction *Seed = nullptr;
   llvm::BasicBlock *Header = nullptr;
+  /// Whether to try to prove it for two lengths that differ.
+  bool WantsUnequal = true;
 };
 
 /// Whether \p F has any candidates. Needs no analysis.

@@ -76,9 +76,9 @@ constexpr unsigned InlineThresholdsForSize[] = {10, 50};
 constexpr unsigned MinRowBytes = 16;
 /// The run-time lengths of one loop nest that may each have a kernel.
 constexpr unsigned MaxOwnKernels = 3;
-/// Beyond this a kernel for run-time lengths works a byte at a time, which is no
-/// faster than a loop nest.
-constexpr unsigned MaxRunTimeLoopBytes = 1023;
+/// The operands for which a kernel for run-time lengths is faster than a loop
+/// nest. Beyond them it works a byte at a time.
+constexpr unsigned MinRunTimeLoopBytes = 12, MaxRunTimeLoopBytes = 1023;
 /// Numbers that have to be packed or copied for a kernel must be this long, and
 /// the copies may take an eighth of the device's RAM.
 constexpr unsigned MinBufferedBytes = 16, BufferShareOfRAM = 8;

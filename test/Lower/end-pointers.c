@@ -11,7 +11,7 @@
 
 typedef u16 __attribute__((aligned(1), may_alias)) limb;
 
-// CHECK-DAG: columns.c:{{.*}} product of run-time length: {{.*}} 12, 14, 16,
+// CHECK-DAG: columns.c:{{.*}} product of run-time length: {{.*}} is from 6 to 511
 #line 1 "columns.c"
 NOINLINE void columns(limb *r, const limb *a, const limb *end, const limb *b) {
   const int n = end - a;
@@ -23,7 +23,7 @@ NOINLINE void columns(limb *r, const limb *a, const limb *end, const limb *b) {
   }
 }
 
-// CHECK-DAG: rows.c:{{.*}} product of run-time length: {{.*}} 12, 14, 16,
+// CHECK-DAG: rows.c:{{.*}} product of run-time length: {{.*}} is from 6 to 255
 #line 1 "rows.c"
 NOINLINE void rows(limb *r, const limb *a, const limb *a_end, const limb *b,
                    const limb *b_end) {
@@ -36,7 +36,7 @@ NOINLINE void rows(limb *r, const limb *a, const limb *a_end, const limb *b,
   }
 }
 
-// CHECK-DAG: reduce.c:{{.*}} Montgomery reduction{{.*}} 24, 28, 32,
+// CHECK-DAG: reduce.c:{{.*}} Montgomery reduction{{.*}} is from 8 to
 #line 1 "reduce.c"
 NOINLINE u8 reduce(u8 *r, const u8 *m, const u8 *end, u8 inverse) {
   u8 top = 0;

@@ -235,7 +235,7 @@ rows_of(w16 *r, const w16 *a, u8 n, const w16 *b, u8 m) {
   }
 }
 
-// CHECK-DAG: product of run-time length: {{.*}} is 6, 8, 10, 11, 12, 14, 16,
+// CHECK-DAG: product of run-time length: {{.*}} is from 6 to 127
 NOINLINE void any_length(w16 *r, const w16 *a, u8 n, const w16 *b, u8 m) {
   rows_of(r, a, n, b, m);
 }

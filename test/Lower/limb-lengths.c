@@ -23,11 +23,11 @@ struct number {
 };
 
 // The stores might change the lengths, so each round loads them.
-// CHECK-DAG: :[[#@LINE+2]]:{{.*}} product of run-time length: {{.*}} 24, 28, 32,
+// CHECK-DAG: :[[#@LINE+2]]:{{.*}} product of two run-time lengths: {{.*}} is from 8 to
 NOINLINE void reloads(u8 *r, const struct number *a, const struct number *b){
     ROWS(a -> digit, a->length, b->digit, b->length)}
 
-// CHECK-DAG: :[[#@LINE+3]]:{{.*}} product of run-time length: {{.*}} 24, 28, 32,
+// CHECK-DAG: :[[#@LINE+3]]:{{.*}} product of run-time length: {{.*}} is from 8 to
 NOINLINE void in_bits(u8 *r, const u8 *a, const u8 *b, u16 bits) {
   const int n = (bits + 7) / 8;
   ROWS(a, n, b, n)

@@ -26,10 +26,24 @@ void apart(u8 *restrict r, const u8 *a, const u8 *b) { ROWS(32, , ) }
 
 // CHECK-LABEL: 'any_length'
 // CHECK-NEXT: loop: proved
+// CHECK-NEXT: every length from 8 to 1023, such as u144 = u72 * u72; {{.*}} overlap tests 2
+void any_length(u8 *r, const u8 *a, const u8 *b, int n) { ROWS(n, , ) }
+
+// CHECK-LABEL: 'up_to_a_length'
+// CHECK-NEXT: loop: proved
+// CHECK-NEXT: every length from 8 to 40,
+void up_to_a_length(u8 *r, const u8 *a, const u8 *b, int n) {
+  ROWS(n, if (i > 40) break;, )
+}
+
+// CHECK-LABEL: 'likely_lengths'
+// CHECK-NEXT: loop: proved
+// CHECK-NEXT: no induction: what it writes depends on the data
 // CHECK-NEXT: %n = 8: u128 = u64 * u64; {{.*}} overlap tests 2
 // CHECK: %n = 32: u512 = u256 * u256
-// CHECK: %n = 66: u1056 = u528 * u528
-void any_length(u8 *r, const u8 *a, const u8 *b, int n) { ROWS(n, , ) }
+void likely_lengths(u8 *r, const u8 *a, const u8 *b, int n) {
+  ROWS(n, if (!a[i]) continue;, )
+}
 
 // CHECK-LABEL: 'within_a_loop'
 // CHECK: loop: proved

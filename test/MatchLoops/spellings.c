@@ -138,7 +138,7 @@ NOINLINE static limb two_at_a_time(limb *r, const limb *a, int n, limb m) {
 
 static volatile u8 length = N;
 
-// CHECK-DAG: remark: limb loop, product of run-time length
+// CHECK-DAG: remark: limb loop, product of {{(two )?}}run-time length
 NOINLINE limb top_limb(limb *r, const limb *a, int n, const limb *b, int m) {
   limb top = 0;
   memset(r, 0, (n + m) * sizeof(limb));

@@ -125,15 +125,15 @@ Guess Balance::guess(WordId W) {
   }
   if (!Lightest.Weight)
     return {};
-  const int Up = N.What == Op::Shl    ? -int(G.shiftOf(N))
+  const int Up = N.What == Op::Shl                          ? -int(G.shiftOf(N))
                  : N.What == Op::LShr || N.What == Op::AShr ? int(G.shiftOf(N))
                  : N.What == Op::Less || N.What == Op::Equal ? int(G.bits(N.A))
                  : N.What == Op::Add && N.A == N.B           ? -1
                                                              : 0;
   Lightest.Weight = *Lightest.Weight + Up;
   if (N.What == Op::Select && G.constantOf(N.B) && G.constantOf(N.C))
-    Lightest.Weight =
-        *Lightest.Weight - (*G.constantOf(N.B) ^ *G.constantOf(N.C)).countr_zero();
+    Lightest.Weight = *Lightest.Weight -
+                      (*G.constantOf(N.B) ^ *G.constantOf(N.C)).countr_zero();
   return Lightest;
 }
 

@@ -9,16 +9,17 @@ using namespace karat::limbs;
 using namespace llvm;
 using Kind = Role::Kind;
 
-Claim::Claim(const Nest &Code, const Effect &E, ArrayRef<Index> Lengths)
+Claim::Claim(const Nest &Code, const Effect &E, Index Length, Index Excess)
     : Code(Code), E(E), LimbBits(E.FirstLimbBits),
       LimbBytes(E.Limb.isShort() ? E.Limb.Bytes : E.FirstLimbBits / 8),
-      Factors(E.Idiom->factors(E.Operands.size())), Bases(E.bases()), Lengths(Lengths) {
+      Factors(E.Idiom->factors(E.Operands.size())), Bases(E.bases()),
+      Length(std::move(Length)), Excess(std::move(Excess)) {
   if (!E.Operands.back().Home && E.Operands.back().Pieces.empty())
     Quotient = E.Operands.size() - 1;
 }
 
 Index Claim::of(Affine X) const {
-  return X.Value + X.Slope * (Lengths[0] - E.Lengths[0].Value);
+  return X.Value + X.Slope * (Length - E.Lengths[0].Value) + X.Skew * Excess;
 }
 
 Stretch Claim::stretchAt(Value *Base, const Index &Low, const Index &High,
@@ -30,8 +31,8 @@ Stretch Claim::stretchAt(Value *Base, const Index &Low, const Index &High,
       any_of(E.Stores, [&](auto &Each) { return IsReversed(Each.To); }) ||
       any_of(concat<const Effect::Input>(E.Operands, E.Addends),
              [&](auto &In) { return In.Home && IsReversed(*In.Home); });
-  return {Base,  Low,
-          High,  Holds,
+  return {Base,           Low,
+          High,           Holds,
           int(LimbBytes), Falls ? -int(LimbBits) : int(LimbBits)};
 }
 
@@ -127,15 +128,13 @@ void Claim::checkProducts(Path &P) const {
     const Affine X = E.Operands[Pair.first].Bits,
                  Y = E.Operands[Pair.second].Bits;
     // A product counts if it starts below the end, so that is rounded up.
-    const Index Top =
-        LimbBits * P.Known.quotient(End + LimbBits - 1, LimbBits);
+    const Index Top = LimbBits * P.Known.quotient(End + LimbBits - 1, LimbBits);
     if (!P.require(X.isMultipleOf(LimbBits) && Y.isMultipleOf(LimbBits) &&
                        P.Known.isAtMost(of(X), Top) &&
                        P.Known.isAtMost(of(Y), Top),
                    "an operand is longer than the result"))
       return;
-    const Index Whole =
-        P.Known.isAtMost(of(X + Y), Top) ? of(X) : Top - of(Y);
+    const Index Whole = P.Known.isAtMost(of(X + Y), Top) ? of(X) : Top - of(Y);
     PointSum All, Missing;
     addRows(All, 0, Whole, of(Y), 0, int(LimbBits), P.Known);
     addRows(All, Whole, of(X), Top, -1, int(LimbBits), P.Known);
@@ -155,9 +154,8 @@ void Claim::checkKernelMayWrite(Path &P) const {
       Accessed, [&](Value *Base) { return mayOverlap(Base, To.At.Base); });
   for (const auto &In : concat<const Effect::Input>(E.Operands, E.Addends))
     if (In.Home && In.Home->At.Base == To.At.Base && !In.Overwritten)
-      IsApart &=
-          P.Known.isAtMost(High, of(In.Home->At.Offset)) ||
-          P.Known.isAtMost(of(In.Home->At.Offset + In.Home->Bytes), Low);
+      IsApart &= P.Known.isAtMost(High, of(In.Home->At.Offset)) ||
+                 P.Known.isAtMost(of(In.Home->At.Offset + In.Home->Bytes), Low);
   P.require(IsApart, "the result may overlap an operand");
 }
 

@@ -12,7 +12,15 @@
 
 #include "llvm/ADT/SetVector.h"
 
+namespace llvm {
+class CallInst;
+class Loop;
+} // namespace llvm
+
 namespace karat::limbs {
+
+/// A loop, and if it is in a helper, the call of that.
+using LoopAt = std::pair<const llvm::Loop *, const llvm::CallInst *>;
 
 /// The region, run so far, for all lengths at which Known's answers stand.
 struct Path {
@@ -23,8 +31,10 @@ struct Path {
   llvm::SmallVector<PointSum, 2> Products;
   /// The next instruction, or null after the end.
   llvm::Instruction *Next = nullptr;
+  /// If that is in a helper, its call.
+  llvm::CallInst *Call = nullptr;
   /// The loop whose next round starts there, unless it is the first.
-  const llvm::Loop *Repeats = nullptr;
+  LoopAt Repeats;
   /// The lifetime markers that have run.
   llvm::SmallVector<Event, 2> Markers;
   std::string Failure;
@@ -47,8 +57,8 @@ struct ClaimedDigit {
 
 class Claim {
 public:
-  /// \p Lengths stand for the lengths that \p E has slopes for.
-  Claim(const Nest &Code, const Effect &E, llvm::ArrayRef<Index> Lengths);
+  /// For the first length \p Length, and a second that is \p Excess more.
+  Claim(const Nest &Code, const Effect &E, Index Length, Index Excess);
 
   Index of(Affine X) const;
   /// The state at the start of the region.
@@ -81,7 +91,7 @@ private:
   void checkProducts(Path &P) const;
   void checkKernelMayWrite(Path &P) const;
 
-  llvm::SmallVector<Index, 2> Lengths;
+  const Index Length, Excess;
   llvm::SmallSetVector<llvm::Value *, 8> Accessed, Written;
 };
 

@@ -11,7 +11,8 @@ using namespace karat::limbs;
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-/// The blocks that control can get to after \p From without entering \p Avoided.
+/// The blocks that control can get to after \p From without entering \p
+/// Avoided.
 static SmallSetVector<BasicBlock *, 32> blocksAhead(BasicBlock *From,
                                                     BasicBlock *Avoided) {
   SmallSetVector<BasicBlock *, 32> Ahead;
@@ -22,13 +23,27 @@ static SmallSetVector<BasicBlock *, 32> blocksAhead(BasicBlock *From,
   return Ahead;
 }
 
-ArrayRef<Instruction *> LiveValues::before(Instruction &Point) {
+LiveValues::Helper *LiveValues::helperFor(Function &F) {
+  return &F == Code.Request.Start->getFunction()
+             ? nullptr
+             : &Helpers.try_emplace(&F, F).first->second;
+}
+
+const LoopInfo &LiveValues::loopsOf(Function &F) {
+  const Helper *Own = helperFor(F);
+  return Own ? Own->Loops : Code.Loops;
+}
+
+ArrayRef<Value *> LiveValues::before(Instruction &Point) {
   auto [Entry, IsNew] = Known.try_emplace(&Point);
+  if (!IsNew)
+    return Entry->second;
   Instruction *Start = Code.Request.Start;
   BasicBlock *Here = Point.getParent();
-  for (const DomTreeNode *Node = Code.DT.getNode(Here);
-       IsNew && Node &&
-       !Code.DT.properlyDominates(Node->getBlock(), Start->getParent());
+  const Helper *Own = helperFor(*Here->getParent());
+  for (const DomTreeNode *Node = (Own ? Own->DT : Code.DT).getNode(Here);
+       Node && (Own || !Code.DT.properlyDominates(Node->getBlock(),
+                                                  Start->getParent()));
        Node = Node->getIDom()) {
     BasicBlock *Block = Node->getBlock();
     const auto Ahead = blocksAhead(Here, Block);
@@ -39,10 +54,16 @@ ArrayRef<Instruction *> LiveValues::before(Instruction &Point) {
       return Ahead.contains(At->getParent()) ||
              (At->getParent() == Here && !At->comesBefore(&Point));
     };
-    for (Instruction &I : make_range(
-             Block->begin(), Block == Here ? Point.getIterator() : Block->end()))
-      if (any_of(I.uses(), IsAhead) && !isAvailableAt(&I, Start, Code.DT))
+    for (Instruction &I :
+         make_range(Block->begin(),
+                    Block == Here ? Point.getIterator() : Block->end()))
+      if (any_of(I.uses(), IsAhead) &&
+          (Own || !isAvailableAt(&I, Start, Code.DT)))
         Entry->second.push_back(&I);
+    if (Own && Block->isEntryBlock())
+      for (Argument &Arg : Block->getParent()->args())
+        if (any_of(Arg.uses(), IsAhead))
+          Entry->second.push_back(&Arg);
   }
   return Entry->second;
 }

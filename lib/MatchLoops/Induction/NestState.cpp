@@ -33,9 +33,10 @@ static std::optional<Stretch> cut(Stretch S, const Index &Low,
   return S;
 }
 
-std::optional<SmallVector<Stretch, 1>>
-NestState::read(Value *Base, const Index &Low, const Index &High,
-                Witness &Known) const {
+std::optional<SmallVector<Stretch, 1>> NestState::read(Value *Base,
+                                                       const Index &Low,
+                                                       const Index &High,
+                                                       Witness &Known) const {
   SmallVector<Stretch, 1> Found;
   Index Next = Low;
   auto AddGap = [&](const Index &End) {
@@ -137,11 +138,12 @@ void NestState::forgetCopies() {
 
 bool NestState::isLike(const NestState &Other) const {
   return all_of_zip(Variables, Other.Variables, std::mem_fn(&Role::isLike)) &&
-         all_of_zip(Memory, Other.Memory, [](const Stretch &X, const Stretch &Y) {
-           return std::tie(X.Base, X.CellBytes, X.Slope, X.Written) ==
-                      std::tie(Y.Base, Y.CellBytes, Y.Slope, Y.Written) &&
-                  X.Holds.isLike(Y.Holds);
-         });
+         all_of_zip(
+             Memory, Other.Memory, [](const Stretch &X, const Stretch &Y) {
+               return std::tie(X.Base, X.CellBytes, X.Slope, X.Written) ==
+                          std::tie(Y.Base, Y.CellBytes, Y.Slope, Y.Written) &&
+                      X.Holds.isLike(Y.Holds);
+             });
 }
 
 SmallVector<Role *, 16> NestState::roles() {

@@ -84,9 +84,10 @@ struct NestState {
 
   /// The stretches that make up the bytes [Low, High), with fixed ones for the
   /// gaps. None if that would cut a cell.
-  std::optional<llvm::SmallVector<Stretch, 1>>
-  read(llvm::Value *Base, const Index &Low, const Index &High,
-       Witness &Known) const;
+  std::optional<llvm::SmallVector<Stretch, 1>> read(llvm::Value *Base,
+                                                    const Index &Low,
+                                                    const Index &High,
+                                                    Witness &Known) const;
   /// Whole cells must be replaced. Limbs have \p LimbBits bits.
   void write(Stretch New, unsigned LimbBits, Witness &Known);
   /// For when parts change.

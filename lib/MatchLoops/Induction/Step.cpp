@@ -3,9 +3,10 @@
 // From a state to words, along the instructions, and back.
 
 #include "MatchLoops/Induction/Step.h"
+#include "MatchLoops/Helpers.h"
 #include "MatchLoops/Induction/Balance.h"
 
-#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace karat;
 using namespace karat::limbs;
@@ -23,6 +24,7 @@ WordId Step::wordFor(const Role &R, unsigned Bits) {
               : G.input(Bits);
   }
   if (R.Base && !R.Bytes) {
+    SaveAndRestore Where(Values, &frameOf(R.Base));
     const WordId W = get(R.Base).Word;
     return W == NoWord ? G.input(Bits) : G.resize(W, Bits);
   }
@@ -134,26 +136,81 @@ void Step::placeLengths() {
   }
 }
 
-void Step::bindVariables() {
-  for (auto [I, R] : zip_equal(Live.before(*P.Next), P.State.Variables)) {
-    const Content Held = contentFor(R, I->getType());
-    T.Values[I] = Held;
+/// Those that the state has a role for, in its order.
+SmallVector<Value *, 16> Step::variables() {
+  SmallVector<Value *, 16> All;
+  if (P.Call)
+    for (Value *V : Live.before(*P.Call->getNextNode()))
+      if (V != P.Call)
+        All.push_back(V);
+  append_range(All, Live.before(*P.Next));
+  return All;
+}
+
+Tracer::Frame &Step::frameOf(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  const auto *Arg = dyn_cast<Argument>(V);
+  return P.Call && P.Call->getCalledFunction() == (I     ? I->getFunction()
+                                                   : Arg ? Arg->getParent()
+                                                         : nullptr)
+             ? Inner
+             : T.Values;
+}
+
+void Step::bindVariables(bool CountersAlone) {
+  Values = &T.Values;
+  for (auto [V, R] : zip_equal(variables(), P.State.Variables)) {
+    const bool IsCounter = R.What == Kind::Number || R.What == Kind::Pointer;
+    const Content Held =
+        IsCounter || !CountersAlone ? contentFor(R, V->getType()) : Content();
+    frameOf(V)[V] = Held;
+    Began[V] = Held.Word;
   }
+  Values = P.Call ? &Inner : &T.Values;
+}
+
+/// A helper with no loop is part of a step, and gives null.
+Instruction *Step::enterHelper(CallInst &Call) {
+  Function *Callee = Call.getCalledFunction();
+  if (P.Call || Callee == Call.getFunction() || !isSmallHelper(Callee) ||
+      Call.hasOperandBundles() || Call.isMustTailCall() ||
+      Live.loopsOf(*Callee).empty())
+    return nullptr;
+  Inner.clear();
+  for (auto [Parameter, Arg] : zip_equal(Callee->args(), Call.args()))
+    Inner[&Parameter] = get(Arg);
+  Values = &Inner;
+  P.Call = &Call;
+  return &Callee->front().front();
+}
+
+Instruction *Step::leaveHelper(ReturnInst &Return) {
+  Value *Returned = Return.getReturnValue();
+  const Content Result = Returned ? get(Returned) : Content();
+  Values = &T.Values;
+  T.Values[P.Call] = Result;
+  return std::exchange(P.Call, nullptr)->getNextNode();
 }
 
 void Step::runInstructions() {
   Instruction *I = P.Next;
-  P.Repeats = nullptr;
-  while (I && I != Request.End && !isa<MemIntrinsic>(I) && !P.Repeats) {
-    if (!I->isTerminator()) {
+  P.Repeats = {};
+  while (I && I != Request.End && !isa<MemIntrinsic>(I) && !P.Repeats.first) {
+    auto *Call = dyn_cast<CallInst>(I);
+    if (Instruction *First = Call ? enterHelper(*Call) : nullptr) {
+      I = First;
+    } else if (isa<ReturnInst>(I) && P.Call) {
+      I = leaveHelper(cast<ReturnInst>(*I));
+    } else if (!I->isTerminator()) {
       I = execute(*I) ? I->getNextNode() : nullptr;
-      continue;
+    } else if (BasicBlock *Next = leave(*I)) {
+      const Loop *L = Live.loopsOf(*Next->getParent()).getLoopFor(Next);
+      if (L && L->getHeader() == Next && L->contains(I))
+        P.Repeats = {L, P.Call};
+      I = &*Next->getFirstNonPHIIt();
+    } else {
+      I = nullptr;
     }
-    BasicBlock *Next = leave(*I);
-    const Loop *L = Next ? Loops.getLoopFor(Next) : nullptr;
-    if (L && L->getHeader() == Next && L->contains(I))
-      P.Repeats = L;
-    I = Next ? &*Next->getFirstNonPHIIt() : nullptr;
   }
   P.Next = I;
   P.require(I, T.Ending.empty() ? "it cannot be traced" : T.Ending.c_str());
@@ -217,18 +274,18 @@ void Step::keep(MutableArrayRef<Kept> Variables) {
 }
 
 /// Bits that nothing uses are left out, since another value may hold them too.
-void Step::keepVariables(const Frame &Before) {
+void Step::keepVariables() {
   SmallVector<Kept, 16> Variables;
   SmallVector<unsigned, 16> Shifts;
-  for (Instruction *I : Live.before(*P.Next)) {
-    const Content Held = T.Values.lookup(I);
+  for (Value *V : variables()) {
+    const Content Held = frameOf(V).lookup(V);
     Kept &Each = Variables.emplace_back(
-        Kept{Held.Word, Before.lookup(I).Word, {Kind::Alias, 0, I}});
+        Kept{Held.Word, Began.lookup_or(V, NoWord), {Kind::Alias, 0, V}});
     unsigned Low = 0, Bits = 0;
     if (const std::optional<Role> Counter = counterIn(Held))
       Each.Is = counter(*Counter, Counter->Base ? 16 : G.bits(Held.Word)).Word;
-    else if (Held.Word != NoWord && I->getType()->isIntegerTy() &&
-             usedBits(*I).isShiftedMask(Low, Bits))
+    else if (Held.Word != NoWord && V->getType()->isIntegerTy() &&
+             usedBits(*V).isShiftedMask(Low, Bits))
       Each.Is = G.extract(Held.Word, Low, Bits);
     if (Shifts.emplace_back(Low))
       Each.Place.Base = nullptr;
@@ -268,7 +325,8 @@ void Step::copyOrFill(MemIntrinsic &I) {
     return;
 
   // The parts of a copy move to its destination.
-  SmallVector<Stretch, 1> Pieces{{To.Base, To.At, To.At + Bytes, Byte.value_or(Role())}};
+  SmallVector<Stretch, 1> Pieces{
+      {To.Base, To.At, To.At + Bytes, Byte.value_or(Role())}};
   if (Copy) {
     C.noteAccess(P, From.Base, From.At, From.At + Bytes, /*Writes=*/false);
     auto Read = P.State.read(From.Base, From.At, From.At + Bytes, P.Known);
@@ -289,14 +347,15 @@ void Step::copyOrFill(MemIntrinsic &I) {
   }
   C.noteAccess(P, To.Base, To.At, To.At + Bytes, /*Writes=*/true);
   auto Lost = P.State.read(To.Base, To.At, To.At + Bytes, P.Known);
-  if (!P.require(Lost &&
-                     none_of(*Lost,
-                             [](auto &S) { return S.Holds.What == Kind::Part; }) &&
-                     none_of(P.State.Variables,
-                             [&](const Role &R) {
-                               return R.What == Kind::Alias && R.Base == To.Base;
-                             }),
-                 "it overwrites a partial sum"))
+  if (!P.require(
+          Lost &&
+              none_of(*Lost,
+                      [](auto &S) { return S.Holds.What == Kind::Part; }) &&
+              none_of(P.State.Variables,
+                      [&](const Role &R) {
+                        return R.What == Kind::Alias && R.Base == To.Base;
+                      }),
+          "it overwrites a partial sum"))
     return;
   P.State.write({To.Base, To.At, To.At + Bytes}, C.LimbBits, P.Known);
   for (Stretch &S : Pieces) {
@@ -309,19 +368,15 @@ void Step::run() {
   bindLengths();
   // A fill or a copy works on the state, so it comes before any word is taken
   // from memory.
-  ArrayRef<Instruction *> Old = Live.before(*P.Next);
-  auto *Transfer = P.Next == Request.End ? nullptr : dyn_cast<MemIntrinsic>(P.Next);
+  auto *Transfer =
+      P.Next == Request.End ? nullptr : dyn_cast<MemIntrinsic>(P.Next);
   if (Transfer) {
-    for (auto [I, R] : zip_equal(Old, P.State.Variables))
-      T.Values[I] = R.What == Kind::Number || R.What == Kind::Pointer
-                        ? contentFor(R, I->getType())
-                        : Content();
+    bindVariables(/*CountersAlone=*/true);
     copyOrFill(*Transfer);
   }
-  bindVariables();
+  bindVariables(/*CountersAlone=*/false);
   if (Transfer)
     P.Next = P.Next->getNextNode();
-  const Frame Before = T.Values;
   runInstructions();
   noteEvents();
   if (!P.Failure.empty())
@@ -329,5 +384,5 @@ void Step::run() {
   if (P.Next == Request.End)
     end();
   else
-    keepVariables(Before);
+    keepVariables();
 }

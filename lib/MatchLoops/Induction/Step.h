@@ -50,11 +50,15 @@ private:
                                 unsigned Bytes);
   std::optional<Address> address(llvm::Value *Pointer, unsigned Bytes) override;
   void bindLengths();
-  void bindVariables();
+  llvm::SmallVector<llvm::Value *, 16> variables();
+  Frame &frameOf(const llvm::Value *V);
+  void bindVariables(bool CountersAlone);
+  llvm::Instruction *enterHelper(llvm::CallInst &Call);
+  llvm::Instruction *leaveHelper(llvm::ReturnInst &Return);
   void runInstructions();
   void noteEvents();
   void keep(llvm::MutableArrayRef<Kept> Variables);
-  void keepVariables(const Frame &Before);
+  void keepVariables();
   void copyOrFill(llvm::MemIntrinsic &I);
 
   // In StepCounters.cpp.
@@ -72,6 +76,10 @@ private:
   Claim &C;
   Path &P;
   LiveValues &Live;
+  /// The values of the helper that the path is in.
+  Frame Inner;
+  /// The word that each variable began the step with.
+  llvm::DenseMap<const llvm::Value *, WordId> Began;
   /// The roles of the graph's inputs.
   llvm::MapVector<WordId, Role> Inputs;
   llvm::SmallVector<Slot, 8> Slots;

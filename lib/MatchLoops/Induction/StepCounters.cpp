@@ -7,11 +7,12 @@
 #include "MatchLoops/Induction/Step.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
-#include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace karat;
 using namespace karat::limbs;
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using Kind = Role::Kind;
 
 /// Keeps expressions far from the limits of their own integers.
@@ -153,8 +154,9 @@ static std::optional<Role> moved(const GEPOperator &GEP, ArrayRef<Role> Of,
         Layout.getTypeAllocSize(It.getIndexedType()) > MaxOffset)
       return std::nullopt;
     if (StructType *Struct = It.getStructTypeOrNull())
-      Result.At = Result.At + int64_t(Layout.getStructLayout(Struct)
-                                          ->getElementOffset(*Steps->asConstant()));
+      Result.At =
+          Result.At + int64_t(Layout.getStructLayout(Struct)->getElementOffset(
+                          *Steps->asConstant()));
     else
       Result.At =
           Result.At + int64_t(It.getSequentialElementStride(Layout)) * *Steps;
@@ -205,10 +207,11 @@ static std::optional<Role> count(const Operator &I, ArrayRef<Role> Of,
                                            : CmpInst::ICMP_UGT;
   // Only the difference matters to an equation.
   const bool IsEquality = ICmpInst::isEquality(Test);
-  const std::optional<Index>
-      A = On.read(IsEquality ? X.At - Y.At : X.At,
-                  IsEquality || CmpInst::isSigned(Test)),
-      B = IsEquality ? Index(0) : On.read(Y.At, CmpInst::isSigned(Test));
+  const std::optional<Index> A = On.read(IsEquality ? X.At - Y.At : X.At,
+                                         IsEquality || CmpInst::isSigned(Test)),
+                             B = IsEquality
+                                     ? Index(0)
+                                     : On.read(Y.At, CmpInst::isSigned(Test));
   if (!A || !B)
     return std::nullopt;
   const bool Holds = On.compare(Test, *A, *B);
@@ -218,6 +221,21 @@ static std::optional<Role> count(const Operator &I, ArrayRef<Role> Of,
 }
 
 Content Step::evaluate(const Operator &I, Getter Get) {
+  // Two tests for zero may have been joined into one.
+  Value *X = nullptr, *Y = nullptr;
+  if (const auto *Cmp = dyn_cast<ICmpInst>(&I);
+      Cmp && Cmp->isEquality() &&
+      match(Cmp, m_ICmp(m_Or(m_Value(X), m_Value(Y)), m_Zero()))) {
+    const Counting On{P.Known, X->getType()->getScalarSizeInBits()};
+    auto ValueOf = [&](Value *V) {
+      const std::optional<Role> R = counterIn(Get(V));
+      return R && !R->Base ? On.read(R->At, /*IsSigned=*/false) : std::nullopt;
+    };
+    if (auto A = ValueOf(X), B = ValueOf(Y); A && B)
+      return counter(
+          {Kind::Number, On.compare(Cmp->getPredicate(), *A + *B, 0)}, 1);
+  }
+
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   SmallVector<Role, 3> Operands;
   const bool Counts =

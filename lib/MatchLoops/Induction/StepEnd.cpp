@@ -68,7 +68,8 @@ bool Step::matches(Effect::ScalarId Id, WordId W, std::vector<Kept> &Digits,
   const Word Made = G[W];
   return Made.What == N.What &&
          all_of(zip(N.Operands, Made.operands()), [&](const auto &Pair) {
-           return matches(std::get<0>(Pair), std::get<1>(Pair), Digits, Claimed);
+           return matches(std::get<0>(Pair), std::get<1>(Pair), Digits,
+                          Claimed);
          });
 }
 
@@ -91,11 +92,11 @@ void Step::end() {
     const std::optional<Address> At =
         slotAt(Each.To.At.Base, C.of(Each.To.At.Offset), Bytes);
     const unsigned Number = At ? At->Offset / SlotBytes : 0;
-    Agree = At && !Each.To.Bytes.isVariable() &&
-            !is_contained(Checked, Number) &&
-            (Slots[Number].Bytes.Written ||
-             Memory.writtenAfter(TraceMemory::Changes(), *At, Bytes) != NoWord) &&
-            matches(*Each.Stored, Memory.read(*At, Bytes), Digits, Claimed);
+    Agree =
+        At && !Each.To.Bytes.isVariable() && !is_contained(Checked, Number) &&
+        (Slots[Number].Bytes.Written ||
+         Memory.writtenAfter(TraceMemory::Changes(), *At, Bytes) != NoWord) &&
+        matches(*Each.Stored, Memory.read(*At, Bytes), Digits, Claimed);
     Checked.push_back(Number);
   }
   if (!P.require(Agree, "a value does not end up as it did in the trace"))

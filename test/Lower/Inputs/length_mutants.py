@@ -9,7 +9,7 @@ import random
 
 from mutation import mutate, print_program, spell
 
-# L is a limb, D two limbs, W the bits in use, I a counter, n the length, v the inverse of m.
+# L is a limb, D two limbs, W the bits in use, I a counter, n and other lengths, v the inverse of m.
 COLUMN = """
       D p = (D)a[i] * b[k - i], sum = ((D)c1 << W \\| c0) + p;
       c2 += {sum < p|(sum < p && i != 10)|(sum < p && c2 < 11)};
@@ -131,6 +131,31 @@ FORMS = [
   return 0;""",
     ),
     (
+        "product of two run-time lengths",
+        True,
+        """
+  SUM low = 0, high = 0;
+  for (I k = 0; k < n + other; k++) {
+    I i = k < other ? 0 : k - other + 1;
+    for (; i < {n|(n - other == 3 ? other : n)|(other > n + 7 ? n - 1 : n)} && i <= k; i++) {
+      D p = (D)a[i] * b[k - i];
+      low += (L)p, high += p >> W;
+    }
+    r[k] = low, low = (low >> W) + (L)high, high = {high >> W|(other == n + 2 ? 0 : high >> W)};
+  }
+  return 0;""",
+    ),
+    (
+        "product of two run-time lengths",
+        True,
+        """
+  L t[2 * LONGEST];
+  for (I i = 0; i < n; i++) t[i] = 0;
+  for (I i = 0; i < other; i++) t[i + n] = ROW(t + i, a, {n|n - (i == 12)}, b[i]);
+  for (I i = 0; i < {n + other|(n > other + 1 ? 2 * other : n + other)}; i++) r[i] = t[i];
+  return 0;""",
+    ),
+    (
         "Montgomery reduction",
         False,
         """
@@ -197,6 +222,12 @@ FORMS = [
   return top;""",
     ),
 ]
+HELPER = """
+NOINLINE static L ROW(L *r, const L *a, I n, L k) {
+  D w = 0;
+  for (; n--; w >>= W, r++) *r = w += (D)*a++ * k + *r;
+  return w;
+}"""
 # The bits of a limb, those in use, and the bits of a sum of many products.
 RADICES = [(16, 16, 64), (8, 8, 32), (16, 15, 64), (32, 26, 64), (16, 12, 32)]
 COUNTERS = ["int", "u8", "size_t", "int8_t"]
@@ -204,7 +235,7 @@ LONGEST = 26
 
 MAIN = f"""
 static u32 memory[5 * {LONGEST} + 4];
-typedef u32 loop(void *, const void *, const void *, const void *, u32, u8);
+typedef u32 loop(void *, const void *, const void *, const void *, u32, u8, u8);
 
 static void run(loop *f, u8 size, u32 mask, const char *name) {{
   for (u8 i = 0; i < 2 * {LONGEST}; i++) {{
@@ -215,10 +246,11 @@ static void run(loop *f, u8 size, u32 mask, const char *name) {{
     for (unsigned byte = 0; byte < sizeof memory; byte++)
       ((u8 *)memory)[byte] &= mask >> 8 * (byte & size - 1);
     m[0] |= 1;
+    const u8 n = i / 2 + 1;
     u32 inverse = m[0];
     for (u8 round = 0; round < 4; round++)
       inverse *= 2 - m[0] * inverse;
-    note64(f(r, i == 24 ? r + 5 : a, b, m, -inverse, i / 2 + 1));
+    note64(f(r, i == 24 ? r + 5 : a, b, m, -inverse, n, i % 3 ? (n + i % 5 * i % 23) % {LONGEST} + 1 : n));
     note(memory, sizeof memory);
   }}
   report(name);
@@ -231,14 +263,17 @@ def print_loop(index: int, rng: random.Random) -> str:
     meaning, needs_whole, form = FORMS[index % len(FORMS)]
     bits, used, wide = rng.choice(RADICES[:2] if needs_whole else RADICES)
     mask = f"(u{bits}){2**used - 1}u"
-    words = {"L": f"l{index}", "D": f"u{2 * bits}", "SUM": f"u{wide}", "I": rng.choice(COUNTERS)}
+    words = {"L": f"l{index}", "D": f"u{2 * bits}", "SUM": f"u{wide}", "W": used, "MASK": mask}
+    words |= {"I": rng.choice(COUNTERS), "LONGEST": LONGEST, "ROW": f"row{index}"}
     print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
     print(f'#line 1 "f{index}.c"')
+    if "ROW" in form:
+        print(spell(HELPER, words))
     if is_right:
-        print(f"// CHECK: f{index}.c:{{{{.*}}}} limb loop, {meaning} of run-time length: {{{{.*}}}} length is from")
-    print(f"NOINLINE u32 f{index}(void *to, const void *x, const void *y, const void *z, u32 word, u8 limbs) {{")
-    print(f"  l{index} *r = to, v = word;\n  const l{index} *a = x, *b = y, *m = z;\n  const {words['I']} n = limbs;")
-    print(spell(mutate(form, None if is_right else rng), words | {"W": used, "MASK": mask, "LONGEST": LONGEST}) + "\n}")
+        print(f"// CHECK-DAG: f{index}.c:{{{{.*}}}} limb loop, {meaning}{{{{.*}}}} length is from")
+    print(f"NOINLINE u32 f{index}(void *to, const void *x, const void *y, const void *z, u32 word, u8 s, u8 u) {{")
+    print(spell("  L *r = to, v = word;\n  const L *a = x, *b = y, *m = z;\n  const I n = s, other = u;", words))
+    print(spell(mutate(form, None if is_right else rng), words) + "\n}")
     return f'run(f{index}, {bits // 8}, {mask}, "f{index}");'
 
 

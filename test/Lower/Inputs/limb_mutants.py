@@ -137,7 +137,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     body = spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words)
     print(f"// CHECK-LABEL: in 'f{index}'")
     if is_right:
-        print("// CHECK-NEXT: proved\n// CHECK-NEXT: = u{{[0-9]+ (squared|\\* u[0-9]+);}}")
+        print("// CHECK-NEXT: proved\n// CHECK: = u{{[0-9]+ (squared|\\* u[0-9]+);}}")
     print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
     print(f"NOINLINE void f{index}(void *to, const void *x, const void *y, u8 n) {{")
     print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;{body}\n}}")
