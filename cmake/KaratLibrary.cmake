@@ -18,6 +18,10 @@ target_include_directories(KaratSettings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 # Without RTTI the plugin also loads into hosts that have none, such as rustc.
 target_compile_options(KaratSettings INTERFACE
   -Wall -Wextra -fno-exceptions -fno-rtti $<$<BOOL:${KARAT_WERROR}>:-Werror>)
+# A package upgrade gives system headers new dates that lie in the past. The build
+# tool then sees no change, while clang would refuse the precompiled headers.
+target_compile_options(KaratSettings INTERFACE
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
 # Every library, for the tool and the tests.
 add_library(KaratAll INTERFACE)
@@ -39,10 +43,6 @@ foreach(set BASIC IR)
   add_library(KaratHeaders${set} OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
   target_link_libraries(KaratHeaders${set} PRIVATE KaratSettings)
   target_precompile_headers(KaratHeaders${set} PRIVATE ${KARAT_${set}_HEADERS})
-  # A package upgrade gives system headers new dates that lie in the past. The
-  # build tool then sees no change, while clang would refuse the compiled header.
-  target_compile_options(KaratHeaders${set} PRIVATE
-    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endforeach()
 
 # karat_library(NAME [ON_IR] [USES other...]) builds KaratNAME from the current folder.

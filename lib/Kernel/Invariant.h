@@ -25,6 +25,13 @@ inline Index i() { return Index::symbol(First); }
 inline Index j() { return Index::symbol(Second); }
 /// What the pair \p Reg pointed to on entry to the kernel.
 inline Index pointer(unsigned Reg) { return Index::symbol(Pointers + Reg); }
+inline bool isPointer(unsigned Symbol) {
+  return Symbol >= Pointers && Symbol < Rounds;
+}
+/// The lowest byte of a frame whose size depends on the length. No pointer is
+/// in an odd register, so its object can have such a number.
+constexpr unsigned FrameObject = 1;
+inline Index frame() { return pointer(FrameObject); }
 /// The number of the round, for the last loop entered that has this \p Depth.
 inline Index round(unsigned Depth) { return Index::symbol(Rounds + Depth); }
 } // namespace symbols
@@ -33,12 +40,27 @@ inline Index round(unsigned Depth) { return Index::symbol(Rounds + Depth); }
 struct Progress {
   /// A height in Written for bytes that are zero.
   static constexpr int Cleared = -1;
+  /// One for bytes that a Montgomery reduction has made zero without storing
+  /// that.
+  static constexpr int Cancelled = -2;
   /// For each offset i of the result, how many times its byte counts, which is
   /// 2 if it is still to be doubled. It is 0 until the byte is written.
   StepFunction Written;
   /// How many times the product of the bytes at i and j has been added. In a
   /// square, i and j may change places.
   StepFunction Products;
+};
+
+/// A place in a Montgomery reduction, and the registers that matter there.
+struct Landmark {
+  enum class Kind : uint8_t {
+    NextStage,    ///< The registers, if any, have the last stage's carry.
+    Quotient,     ///< They are new bytes of the quotient, from Offset up.
+    Cancellation, ///< They are the bytes that the newest quotient made zero.
+  };
+  Kind What;
+  unsigned Reg = 0, Bytes = 0;
+  Index Offset{};
 };
 
 struct Invariant {
@@ -59,6 +81,8 @@ struct Invariant {
     /// Products pile up in them, and the loop is too short to fill the top
     /// byte.
     bool Accumulates = false;
+    /// The one register is 0 or 1.
+    bool IsBit = false;
   };
 
   /// How many loops are around this one.
@@ -75,6 +99,8 @@ struct Invariant {
   std::optional<Index> WholeProductOf{};
   /// The pair that holds the number of the first round, if that is not 0.
   std::optional<unsigned> StartsAt{};
+  /// In place of all the above: no loop begins at the label.
+  std::optional<Landmark> Marks{};
   /// The label at which a round begins.
   int Label = 0;
 };

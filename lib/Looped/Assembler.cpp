@@ -242,6 +242,15 @@ void Assembler::invariant(Invariant Holds) {
   K.Invariants.push_back(std::make_shared<const Invariant>(std::move(Holds)));
 }
 
+void Assembler::landmark(const Landmark &Here) {
+  if (!K.Spec.LengthReg)
+    return;
+  here();
+  Invariant Mark;
+  Mark.Marks = Here;
+  invariant(std::move(Mark));
+}
+
 static std::optional<Opcode> opposite(Opcode Branch) {
   for (auto [One, Other] : {std::pair(Opcode::Breq, Opcode::Brne),
                             std::pair(Opcode::Brcs, Opcode::Brcc),

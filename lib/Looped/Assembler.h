@@ -12,6 +12,7 @@
 
 namespace karat {
 
+struct Landmark;
 using KernelRef = std::shared_ptr<const Kernel>;
 
 /// Makes the straight-line code inside a loop; see Contract::BlockZero.
@@ -86,6 +87,8 @@ public:
   /// Says what holds at the label that was just placed, which begins a loop.
   /// Only a kernel with a run-time length keeps it.
   void invariant(Invariant Holds);
+  /// The same for a landmark, which gets a label of its own.
+  void landmark(const Landmark &Here);
 
   /// The cycles in its Price are an estimate; the prover counts them exactly.
   Kernel finish();

@@ -31,8 +31,18 @@ void karat::emitMemoryLoop(Assembler &A, std::optional<unsigned> Bytes,
   A.copyPair(Counter, LoopLength);
   A.op(Opcode::Cpse, Counter, 1);
   A.op(Opcode::Inc, Counter + 1);
-  A.countDown(Counter + 1, 1,
-              [&] { A.countDown(Counter, 32, [&] { Block(1); }); });
+  const Index Left = symbols::length() - symbols::round(0);
+  How.Holds.Counters.append(
+      {{Counter, 1, Left}, {Counter + 1, 1, (Left + 255) / 256}});
+  const int Again = A.here();
+  A.invariant(std::move(How.Holds));
+  A.weighted(32, [&] {
+    Block(1);
+    A.op(Opcode::Dec, Counter);
+    A.jump(Opcode::Brne, Again);
+  });
+  A.op(Opcode::Dec, Counter + 1);
+  A.jump(Opcode::Brne, Again);
 }
 
 void karat::storeZeros(Assembler &A, unsigned Bytes) {

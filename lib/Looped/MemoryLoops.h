@@ -6,6 +6,7 @@
 #ifndef KARAT_LOOPED_MEMORYLOOPS_H
 #define KARAT_LOOPED_MEMORYLOOPS_H
 
+#include "Kernel/Invariant.h"
 #include "Looped/Assembler.h"
 
 namespace karat {
@@ -23,6 +24,8 @@ struct MemoryLoop {
   unsigned Second = RegY;
   /// A register to `and` the second bytes with.
   std::optional<unsigned> Mask = std::nullopt;
+  /// For a run-time length, what holds of all but the loop's own counter.
+  Invariant Holds{};
 };
 
 /// Destroys r0, r18 and r24, and r25 for a run-time length.

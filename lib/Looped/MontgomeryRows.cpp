@@ -2,12 +2,26 @@
 //
 // Montgomery reduction as a loop of rows, for any length.
 
+#include "Looped/MontgomeryInvariants.h"
 #include "Looped/MontgomeryParts.h"
 
 using namespace karat;
 using namespace llvm;
 
+using Mark = Landmark::Kind;
+
 constexpr unsigned Length = LoopLength;
+
+/// A loop of the final subtraction, which reads the result unless it reads the
+/// frame's upper half at X.
+static Invariant finalPass(const MontgomeryOp &P, unsigned Source, int Sign) {
+  SmallVector<std::pair<unsigned, Index>, 3> Pointers{
+      {RegY, symbols::pointer(P.modulusArg())},
+      {RegZ, symbols::pointer(ProductOp::ResultArg)}};
+  if (Source == RegX)
+    Pointers.emplace_back(RegX, symbols::frame() + symbols::length());
+  return passInvariant(Pointers, Sign);
+}
 
 void karat::keepMontgomeryArguments(Assembler &A, const MontgomeryOp &P) {
   A.copyPair(KeptResult, ProductOp::ResultArg);
@@ -35,20 +49,25 @@ void karat::correctByModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
     A.op(Opcode::Com, Mask);
   A.op(Opcode::Clc);
   emitMemoryLoop(A, P.Length, Stride,
-                 {Lazy ? Opcode::Sbc : Opcode::Adc, Source, RegY, Mask});
+                 {Lazy ? Opcode::Sbc : Opcode::Adc, Source, RegY, Mask,
+                  finalPass(P, Source, Lazy ? -1 : 1)});
 }
 
 void karat::subtractModulus(Assembler &A, const MontgomeryOp &P, unsigned Top,
                             unsigned Stride) {
   bool Lazy = P.What == Reduction::Kind::Lazy;
   A.heading("final subtraction");
+  A.landmark({Mark::NextStage, Top, 1});
   if (Lazy) {
     A.op(Opcode::Sec);
   } else {
     A.copyPair(RegY, KeptModulus);
     A.copyPair(RegZ, KeptResult);
     A.op(Opcode::Clc);
-    emitMemoryLoop(A, P.Length, Stride, {Opcode::Sbc, RegX});
+    emitMemoryLoop(
+        A, P.Length, Stride,
+        {Opcode::Sbc, RegX, RegY, std::nullopt, finalPass(P, RegX, -1)});
+    A.landmark({Mark::NextStage, Invariant::CarryFlag, 1});
   }
   A.op(Opcode::Sbc, Top, 1);
   correctByModulus(A, P, Top, Lazy ? RegX : RegZ, Stride);
@@ -61,7 +80,9 @@ namespace {
 /// Z ends at the upper half.
 ///
 /// Where the length is no whole words, each row ends with single bytes of the
-/// modulus, and the first may start in zeros that are pushed below the number.
+/// modulus. The odd bytes of the quotient get rows of their own, unless a
+/// constant length starts its first word in zeros that are pushed below the
+/// number.
 class QuotientRows {
 public:
   QuotientRows(Assembler &A, const MontgomeryOp &P, BlockSource Blocks)
@@ -71,40 +92,41 @@ public:
 
 private:
   void byWords();
-  void byBytes();
+  void byBytes(std::optional<int> Words);
   void byteRow();
   void setToLength(unsigned Pair);
   NamedNumber name(unsigned Reg, unsigned Count) {
     return A.name(Binding::Kind::Registers, Reg, 0, Count);
   }
-  void addTop(unsigned Top, unsigned Count, unsigned Mask);
+  void addTop(unsigned Top, unsigned Count, unsigned Bit);
 
   Assembler &A;
   const MontgomeryOp &P;
   BlockSource Blocks;
-  static constexpr unsigned Q = 12, Low = 16;
+  /// BytesLeft is a pair that counts the quotient's bytes down.
+  static constexpr unsigned Q = 12, Low = 16, BytesLeft = 20;
 };
 
 } // namespace
 
-void QuotientRows::addTop(unsigned Top, unsigned Count, unsigned Mask) {
-  A.op(Opcode::Lsr, Mask);
+void QuotientRows::addTop(unsigned Top, unsigned Count, unsigned Bit) {
+  A.op(Opcode::Lsr, Bit);
   for (unsigned I = 0; I < Count; ++I) {
     A.transfer(Opcode::Ld, 0, 1, RegZ, I);
     A.op(Opcode::Adc, 0, Top + I);
     A.transfer(Opcode::St, 0, 1, RegZ, I);
   }
-  A.op(Opcode::Sbc, Mask, Mask);
+  A.op(Opcode::Adc, Bit, Bit);
 }
 
 void QuotientRows::byWords() {
-  constexpr unsigned Window = Low + WordBytes, Mask = 5, Rows = 10, Words = 11,
+  constexpr unsigned Window = Low + WordBytes, Bit = 5, Rows = 10, Words = 11,
                      ZeroReg = 24, Left = 25;
   constexpr RegMask Scratch = regMask(2, 3) | regMask(RegY, 2);
   unsigned N = P.nominalLength(), Count = N / WordBytes;
   // One odd byte takes less time as a row of its own.
   bool OddByte = N % WordBytes == 1;
-  unsigned Padding = OddByte ? 0 : P.Length ? -N % WordBytes : WordBytes - 1;
+  unsigned Padding = OddByte ? 0 : -N % WordBytes;
   unsigned RowCount = (N + Padding) / WordBytes;
   if (OddByte) {
     A.clear(Carry);
@@ -120,20 +142,22 @@ void QuotientRows::byWords() {
     A.op(Opcode::Mov, Rows, Left);
   } else {
     A.push({Length, Length + 1});
-    A.op(Opcode::Mov, Left, Length);
-    A.op(Opcode::Neg, Left);
-    A.imm(Opcode::Andi, Left, WordBytes - 1);
-    A.op(Opcode::Sub, RegZ, Left);
-    A.op(Opcode::Sbc, RegZ + 1, ZeroReg);
-    for (unsigned Halving = 0; Halving < 2; ++Halving) {
-      A.op(Opcode::Lsr, Length + 1);
-      A.op(Opcode::Ror, Length);
+    for (unsigned Pair : {Length, Length, BytesLeft, BytesLeft}) {
+      A.op(Opcode::Lsr, Pair + 1);
+      A.op(Opcode::Ror, Pair);
     }
-    A.op(Opcode::Mov, Words, Rows);
-    A.op(Opcode::Cpse, Left, ZeroReg);
-    A.op(Opcode::Inc, Rows);
+    A.op(Opcode::Mov, Words, Length);
+    A.op(Opcode::Mov, Rows, BytesLeft);
   }
-  OddByte ? A.op(Opcode::Mov, Mask, Carry) : A.clear(Mask);
+  OddByte || !P.Length ? A.op(Opcode::Mov, Bit, Carry) : A.clear(Bit);
+  const Index AllWords = symbols::length() / WordBytes,
+              Odd = symbols::length() % WordBytes,
+              Inner = symbols::round(QuotientRow::InnerDepth);
+  const QuotientRow Row{P, symbols::round(0) + WordBytes * symbols::round(1),
+                        WordBytes, Bit};
+  Invariant EachRow =
+      Row.start(1, (symbols::length() - symbols::round(0)) / WordBytes);
+  EachRow.Counters.push_back({Rows, 1, EachRow.Rounds - symbols::round(1)});
   Operand Both = inRegisters(Low, 2 * WordBytes),
           LowWord = inRegisters(Low, WordBytes);
   Term Product{wordAt(RegX), inRegisters(Q, WordBytes)};
@@ -150,12 +174,15 @@ void QuotientRows::byWords() {
     A.transfer(Opcode::StInc, Window - Bytes, Bytes, RegZ);
   };
   A.countDown(Rows, RowCount, [&] {
+    A.invariant(EachRow);
     A.transfer(Opcode::Ld, Low, WordBytes, RegZ);
     NamedNumber Before = name(Low, WordBytes);
     emitBlock(A, Blocks, inRegisters(Q, WordBytes),
               {{LowWord, inRegisters(KeptInverse, WordBytes)}},
               Scratch | regMask(Window, WordBytes), ZeroReg);
+    A.landmark({Mark::Quotient, Q, WordBytes, Row.Offset});
     emitBlock(A, Blocks, Both, {addend(LowWord), Product}, Scratch, ZeroReg);
+    A.landmark({Mark::Cancellation, Low, WordBytes});
     A.hint(Cancellation{name(Low, WordBytes), Before, name(Q, WordBytes)});
     A.addToPair(RegZ, WordBytes);
     if (P.Length) {
@@ -164,17 +191,25 @@ void QuotientRows::byWords() {
     } else {
       A.op(Opcode::Mov, Left, Words);
       A.op(Opcode::Dec, Left);
-      A.countDown(Left, Count - 1, [&] { Step(WordBytes); });
+      A.countDown(Left, Count - 1, [&] {
+        A.invariant(
+            Row.after(WordBytes * (Inner + 1), Window, Left, 1, AllWords - 1));
+        Step(WordBytes);
+      });
       int Whole = A.newLabel();
       A.pop({RegY, RegY + 1});
       A.push({RegY, RegY + 1});
       A.op(Opcode::Mov, Left, RegY);
       A.imm(Opcode::Andi, Left, WordBytes - 1);
       A.jump(Opcode::Breq, Whole);
-      A.countDown(Left, 0, [&] { Step(1); });
+      A.countDown(Left, 0, [&] {
+        A.invariant(
+            Row.after(WordBytes * AllWords + Inner, Window, Left, 1, Odd));
+        Step(1);
+      });
       A.place(Whole);
     }
-    addTop(Window, WordBytes, Mask);
+    addTop(Window, WordBytes, Bit);
     if (!P.Length) {
       A.subtractPair(RegX, RegY);
       A.subtractPair(RegZ, RegY);
@@ -182,7 +217,7 @@ void QuotientRows::byWords() {
     A.addToPair(RegX, -int(P.Length.value_or(0)));
     A.addToPair(RegZ, int(WordBytes) - int(P.Length.value_or(0)));
   });
-  A.op(Opcode::Mov, Carry, Mask);
+  A.op(Opcode::Mov, Carry, Bit);
   A.copyPair(KeptModulus, RegX);
   if (!P.Length)
     A.pop({Length, Length + 1});
@@ -211,12 +246,17 @@ void QuotientRows::byteRow() {
   NamedNumber Before = name(Byte, 1);
   A.op(Opcode::Mul, Byte, KeptInverse);
   A.op(Opcode::Mov, Multiplier, 0);
+  const QuotientRow Row{P, symbols::round(0), 1, Carry};
+  A.landmark({Mark::Quotient, Multiplier, 1, Row.Offset});
   MultiplyAdd();
+  A.landmark({Mark::Cancellation, Byte, 1});
   A.hint(Cancellation{name(Byte, 1), Before, name(Multiplier, 1)});
   setToLength(Left);
   A.jump(Opcode::Rjmp, Test);
   A.weighted(P.nominalLength(), [&] {
     int Again = A.here();
+    A.invariant(Row.after(symbols::round(QuotientRow::InnerDepth) + 1, Top,
+                          Left, 2, symbols::length() - 1));
     A.op(Opcode::Ld, Byte, RegZ);
     MultiplyAdd();
     A.op(Opcode::Add, Byte, Top);
@@ -232,14 +272,30 @@ void QuotientRows::byteRow() {
   A.copyPair(RegZ, RegY);
 }
 
-void QuotientRows::byBytes() {
-  constexpr unsigned Rows = 20;
-  setToLength(Rows);
+/// It goes to \p Words, if that is given, once whole words are left of a length
+/// that suits the word loop.
+void QuotientRows::byBytes(std::optional<int> Words) {
+  constexpr unsigned Copy = 24;
+  setToLength(BytesLeft);
   A.clear(Carry);
-  A.weighted(P.nominalLength(), [&] {
-    int NextRow = A.here();
+  const int NextRow = A.here();
+  const Index Done = symbols::round(0);
+  Invariant Holds = QuotientRow{P, Done, 1, Carry}.start(0, symbols::length());
+  Holds.Counters.push_back({BytesLeft, 2, symbols::length() - Done});
+  A.invariant(std::move(Holds));
+  if (Words) {
+    const int Row = A.newLabel();
+    A.clear(1);
+    A.copyPair(Copy, Length);
+    requireWordLoopRange(A, Copy, Row);
+    A.op(Opcode::Mov, Copy, BytesLeft);
+    A.imm(Opcode::Andi, Copy, WordBytes - 1);
+    A.jump(Opcode::Breq, *Words);
+    A.place(Row);
+  }
+  A.weighted(Words ? 0 : P.nominalLength(), [&] {
     byteRow();
-    A.addToPair(Rows, -1);
+    A.addToPair(BytesLeft, -1);
     A.jump(Opcode::Brne, NextRow);
   });
 }
@@ -248,17 +304,14 @@ void QuotientRows::run() {
   A.heading("rows of the quotient");
   if (!Blocks || P.Length) {
     bool HasWords = Blocks && P.nominalLength() >= WordBytes;
-    HasWords ? byWords() : byBytes();
+    HasWords ? byWords() : byBytes(std::nullopt);
     return;
   }
-  constexpr unsigned Copy = 24;
-  int Bytes = A.newLabel(), Done = A.newLabel();
-  A.copyPair(Copy, Length);
-  requireWordLoopRange(A, Copy, Bytes);
-  byWords();
+  int Words = A.newLabel(), Done = A.newLabel();
+  byBytes(Words);
   A.jump(Opcode::Rjmp, Done);
-  A.place(Bytes);
-  A.weighted(0, [&] { byBytes(); });
+  A.place(Words);
+  byWords();
   A.place(Done);
 }
 
@@ -293,15 +346,22 @@ Kernel karat::montgomeryLoop(const MontgomeryOp &P, const KernelRef &Product,
     } else {
       A.copyPair(RegX, ProductOp::FirstArg);
       A.pointAtFrame(RegZ, 0);
-      for (unsigned Half = 0; Half < (P.Length ? 1 : 2); ++Half)
-        copyBytes(A, P.Length ? std::optional(2 * *P.Length) : std::nullopt,
-                  Stride);
+      for (int Half = 0; Half < (P.Length ? 1 : 2); ++Half) {
+        const Index Done = Half * symbols::length();
+        emitMemoryLoop(
+            A, P.Length ? std::optional(2 * *P.Length) : std::nullopt, Stride,
+            {Opcode::Nop, RegX, RegY, std::nullopt,
+             passInvariant(
+                 {{RegX, symbols::pointer(ProductOp::FirstArg) + Done},
+                  {RegZ, symbols::frame() + Done}},
+                 /*Sign=*/0, Done)});
+      }
     }
+    A.landmark({Mark::NextStage});
     A.pointAtFrame(RegZ, 0);
     A.copyPair(RegX, KeptModulus);
     QuotientRows(A, P, Blocks).run();
     A.clear(1);
-    A.op(Opcode::Neg, QuotientRows::Carry);
     A.copyPair(RegX, RegZ);
     subtractModulus(A, P, QuotientRows::Carry, Stride);
     moveFrame(A, P, /*Grow=*/false);

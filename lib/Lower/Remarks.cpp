@@ -51,8 +51,7 @@ void karat::remarkLowered(const Instruction &At, StringRef What,
   R << ", " << Field("Bytes", Total.Bytes) << " bytes, "
     << Field("Stack", Total.Stack) << " bytes of stack, proved";
   if (AnyLength)
-    R << (Kernels.back()->Spec.as<Reduction>() ? " for sample lengths"
-                                               : " for every n");
+    R << " for every n";
   if (!How.empty())
     R << ", " << Field("Form", How);
   say(R);

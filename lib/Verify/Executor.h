@@ -32,6 +32,10 @@ struct OperandBytes {
   }
 };
 
+/// Refuses a call in the state \p S that \p Callee is not made for.
+llvm::Error checkConvention(const Contract &Caller, const Contract &Callee,
+                            const State &S);
+
 class Executor {
 public:
   /// \p Targets comes from resolveTargets().

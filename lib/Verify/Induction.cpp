@@ -4,7 +4,9 @@
 
 #include "Verify/Alu.h"
 #include "Verify/Counts.h"
-#include "Verify/Ledger.h"
+#include "Verify/Executor.h"
+#include "Verify/ReductionStages.h"
+#include "Verify/VariableFrame.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -26,6 +28,8 @@ struct Loop {
   RoundValues Outer;
   /// What no round may change. The rest of it is unknown.
   State Fixed;
+  VariableFrame Frame;
+  ReductionStages::Stage Stage;
   /// The most that an accumulating carry holds in the first round.
   Dyadic FirstTotal;
 };
@@ -39,12 +43,14 @@ struct Path {
   SmallVector<std::shared_ptr<const Loop>, 4> Loops;
   RoundValues Rounds;
   unsigned Branches = 0;
+  VariableFrame Frame{};
+  ReductionStages Stages{};
 };
 
 class Induction {
 public:
   Induction(const Kernel &K, ArrayRef<unsigned> Targets, unsigned &Current)
-      : K(K), Targets(Targets), Current(Current), All(K.Spec) {}
+      : K(K), Targets(Targets), Current(Current) {}
 
   Expected<Proof> run();
 
@@ -56,19 +62,22 @@ private:
   Error branch(const Instr &I, Path &P);
   Error checkReturn(Path &P);
 
+  Error callProduct(const Kernel &Callee, Path &P);
+  Error passLandmark(const Landmark &Here, Path &P);
+
   Error enterLoop(const Invariant &Holds, Path &P);
   Error repeatLoop(const Loop &L, Path &P);
   Expected<Dyadic> checkInvariant(const Loop &L, const Index &Round, Path &P,
                                   bool Exactly);
   void assumeInvariant(const Loop &L, Path &P);
-  Balance balanceOf(const Invariant &Holds, const RoundValues &Rounds,
-                    State &S);
+  Balance balanceOf(const Invariant &Holds, const RoundValues &Rounds, Path &P);
   RegMask writtenInLoop() const;
 
   const Kernel &K;
   ArrayRef<unsigned> Targets;
   unsigned &Current;
-  Books All;
+  Circuit Nodes{/*GuessSigns=*/false};
+  Facts Arithmetic{Nodes};
   Counts Control;
   std::array<Content, NumRegs> EntryRegs;
   /// The paths that are still to be followed.
@@ -79,16 +88,12 @@ private:
 
 } // namespace
 
-static bool isPointerSymbol(unsigned Symbol) {
-  return Symbol >= symbols::Pointers && Symbol < symbols::Rounds;
-}
-
 /// An expression of an invariant, in the symbols of the proof. It may use the
 /// first \p Offsets of i and j.
 static Index evaluate(const Index &E, const RoundValues &Rounds,
                       unsigned Offsets = 0) {
   return E.substitute([&](unsigned Symbol) -> Index {
-    if (Symbol <= symbols::Length + Offsets || isPointerSymbol(Symbol))
+    if (Symbol <= symbols::Length + Offsets || symbols::isPointer(Symbol))
       return Index::symbol(Symbol);
     auto It = Rounds.find(Symbol - symbols::Rounds);
     return It == Rounds.end() ? 0 : It->second;
@@ -127,19 +132,20 @@ static const Invariant::Carry *accumulatorOf(const Invariant &Holds) {
 }
 
 Balance Induction::balanceOf(const Invariant &Holds, const RoundValues &Rounds,
-                             State &S) {
+                             Path &P) {
+  State &S = P.S;
   if (Holds.WholeProductOf)
-    return All.finished(evaluate(*Holds.WholeProductOf, Rounds));
+    return P.Step.books().finished(evaluate(*Holds.WholeProductOf, Rounds));
   Balance B{{evaluate(Holds.Done.Written, Rounds, 1),
              evaluate(Holds.Done.Products, Rounds, 2)},
             {}};
   for (const Invariant::Carry &Each : Holds.Carries) {
     std::vector<NodeId> Number;
     for (unsigned Reg : Each.Regs)
-      Number.push_back(Reg < NumRegs ? S.Regs[Reg].byte(All.Nodes)
-                                     : placeOf(Reg, S).bit(All.Nodes));
+      Number.push_back(Reg < NumRegs ? S.Regs[Reg].byte(Nodes)
+                                     : placeOf(Reg, S).bit(Nodes));
     B.Carries.push_back({evaluate(Each.Offset, Rounds),
-                         All.Known.spelledOut(Number) * Each.Factor});
+                         Arithmetic.spelledOut(Number) * Each.Factor});
   }
   return B;
 }
@@ -160,19 +166,24 @@ Expected<Dyadic> Induction::checkInvariant(const Loop &L, const Index &Round,
   if (Wrong)
     return createStringError("r%u is not what the loop's invariant states",
                              *Wrong);
+  for (const Invariant::Carry &Each : L.Holds.Carries)
+    for (unsigned Reg : Each.Regs)
+      if (Each.IsBit && Nodes[placeOf(Reg, P.S).byte(Nodes)].Max > 1)
+        return createStringError("r%u may be more than a bit", Reg);
 
   // A whole product fits its bytes, so a congruence modulo those shows it.
+  const Contract &Spec = P.Step.books().Spec;
   Index Length = symbols::length();
   if (L.Holds.WholeProductOf) {
     Length = evaluate(*L.Holds.WholeProductOf, Rounds);
-    if (K.Spec.Result.bytes() != 2 ||
+    if (Spec.Result.bytes() != 2 || K.Spec.as<Reduction>() ||
         !P.Known.imply(within(Length, 0, symbols::length() + 1)))
       return createStringError("the result has no room for the whole product");
   }
-  const auto *Returned = K.Spec.as<WithCarry>();
+  const auto *Returned = Spec.as<WithCarry>();
   Index Modulus =
-      K.Spec.Result.bytes() * Length + (Returned ? Returned->High.bytes() : 0);
-  return P.Step.settle(balanceOf(L.Holds, Rounds, P.S),
+      Spec.Result.bytes() * Length + (Returned ? Returned->High.bytes() : 0);
+  return P.Step.settle(balanceOf(L.Holds, Rounds, P),
                        Exactly ? std::nullopt : std::optional(Modulus),
                        P.Known);
 }
@@ -185,13 +196,15 @@ void Induction::assumeInvariant(const Loop &L, Path &P) {
     for (unsigned Reg : Each.Regs) {
       // See repeatLoop() for the top byte of an accumulator.
       bool HasRoom = &Each == accumulatorOf(L.Holds) && Reg == Each.Regs.back();
-      placeOf(Reg, P.S) = Content::data(All.Nodes.atom(
-          Node::Kind::Input, Reg < NumRegs ? UINT8_MAX - HasRoom : 1));
+      placeOf(Reg, P.S) = Content::data(
+          Nodes.atom(Node::Kind::Input,
+                     Reg < NumRegs && !Each.IsBit ? UINT8_MAX - HasRoom : 1));
     }
   forEachCounter(L.Holds, P.Rounds, [&](unsigned Reg, const Index &Value) {
     placeOf(Reg, P.S) = Control.make(Value);
   });
-  P.Step = Ledger(All, balanceOf(L.Holds, P.Rounds, P.S));
+  P.Step = P.Step.from(balanceOf(L.Holds, P.Rounds, P));
+  P.Stages.endStep();
 }
 
 /// A guess, since each round is checked to leave the other registers alone.
@@ -217,6 +230,8 @@ Error Induction::enterLoop(const Invariant &Holds, Path &P) {
          evaluate(Holds.Rounds, P.Rounds),
          P.Rounds,
          P.S,
+         P.Frame,
+         P.Stages.stage(),
          0};
   std::optional<Index> First =
       Holds.StartsAt ? Control.pairAt(P.S, *Holds.StartsAt) : Index(0);
@@ -226,13 +241,16 @@ Error Induction::enterLoop(const Invariant &Holds, Path &P) {
     return E;
   if (const Invariant::Carry *Total = accumulatorOf(Holds)) {
     for (unsigned Reg : reverse(Total->Regs))
-      L.FirstTotal = L.FirstTotal.scaled(8) +
-                     All.Nodes[placeOf(Reg, P.S).byte(All.Nodes)].Max;
+      L.FirstTotal =
+          L.FirstTotal.scaled(8) + Nodes[placeOf(Reg, P.S).byte(Nodes)].Max;
     if (!(L.FirstTotal < fullValue(*Total)))
       return createStringError("the accumulator may be full from the start");
   }
 
   RegMask Written = writtenInLoop();
+  for (const Invariant::Carry &Each : Holds.Carries)
+    for (unsigned Reg : Each.Regs)
+      Written |= Reg < NumRegs ? regMask(Reg) : 0;
   for (auto [Reg, Value] : enumerate(L.Fixed.Regs))
     if (Written & regMask(Reg))
       Value = Content();
@@ -257,7 +275,8 @@ static bool keeps(State Fixed, State &S) {
 }
 
 Error Induction::repeatLoop(const Loop &L, Path &P) {
-  if (!keeps(L.Fixed, P.S))
+  if (!keeps(L.Fixed, P.S) || !(L.Frame == P.Frame) ||
+      L.Stage != P.Stages.stage())
     return createStringError("a round of the loop changes the stack, or a "
                              "register that its invariant leaves out");
   const Invariant::Carry *Total = accumulatorOf(L.Holds);
@@ -283,11 +302,14 @@ Error Induction::repeatLoop(const Loop &L, Path &P) {
 
 Path Induction::enter() {
   const Contract &Spec = K.Spec;
-  Path P{State(Spec.atLength(0)), {}, Ledger(All, All.opening()), {}, {}};
-  P.Known.assume(within(All.resultBytes(), 0, 1 << 16));
+  const auto All = Spec.as<Reduction>()
+                       ? ReductionStages::open(Spec, Arithmetic, Nodes)
+                       : std::make_shared<Books>(Spec, Arithmetic, Nodes);
+  Path P{State(Spec.atLength(0)), {}, Ledger(All, All->opening()), {}, {}};
+  P.Known.assume(within(All->resultBytes(), 0, 1 << 16));
   for (auto [Reg, Value] : enumerate(P.S.Regs))
     Value = {Content::Kind::Entry, 0, 0, static_cast<uint32_t>(Reg)};
-  for (auto [Reg, Id] : All.RegisterInputs)
+  for (auto [Reg, Id] : All->RegisterInputs)
     P.S.Regs[Reg] = Content::data(Id);
   for (uint8_t Reg = 0; Reg != NumRegs; Reg += 2)
     if (P.S.Mem.entryPointer(Reg))
@@ -303,6 +325,11 @@ Path Induction::enter() {
 }
 
 Error Induction::checkReturn(Path &P) {
+  if (K.Spec.as<Reduction>() &&
+      P.Stages.stage() != ReductionStages::Stage::Correct &&
+      !P.Known.imply(sameValue(symbols::length(), 0)))
+    return createStringError("returns before the last stage of the reduction");
+  const Books &All = P.Step.books();
   Balance End = All.finished(symbols::length());
   Index Modulus = All.resultBytes();
   RegMask ResultRegs = 0;
@@ -310,9 +337,9 @@ Error Induction::checkReturn(Path &P) {
     const Operand &High = Returned->High;
     std::vector<NodeId> Number(High.bytes());
     for (auto [Byte, Id] : enumerate(Number))
-      Id = P.S.Regs[High.Reg + Byte].byte(All.Nodes);
-    End.Carries.push_back(
-        {Modulus, All.Known.spelledOut(Number) * (Returned->Borrows ? -1 : 1)});
+      Id = P.S.Regs[High.Reg + Byte].byte(Nodes);
+    End.Carries.push_back({Modulus, Arithmetic.spelledOut(Number) *
+                                        (Returned->Borrows ? -1 : 1)});
     Modulus = Modulus + High.bytes();
     ResultRegs = High.regs();
   }
@@ -329,19 +356,14 @@ Error Induction::accessMemory(const Instr &I, Path &P) {
   bool Down = I.Op == Opcode::LdDec || I.Op == Opcode::StDec,
        Up = I.Op == Opcode::LdInc || I.Op == Opcode::StInc;
   Index Address = (Pointer.value_or(0) + I.Imm - Down).reduced(1 << 16);
-  std::optional<Place> At;
-  for (uint8_t Reg = 0; Reg != NumRegs; Reg += 2)
-    if (P.S.Mem.entryPointer(Reg))
-      if (Index Offset = Address - symbols::pointer(Reg);
-          !Offset.mentions(isPointerSymbol))
-        At = Place{Reg, Offset};
-  if (!At)
+  const std::optional<Place> At = P.Step.books().placeAt(Address);
+  if (!At || (K.Spec.as<Reduction>() && !P.Frame.isOpen()))
     return createStringError(
         "the address is not a known distance from an operand or the result");
   if (Down || Up)
     Control.setPair(P.S, I.Rr, Address + Up);
   if (operandForm(I.Op) == OperandForm::Store)
-    return P.Step.store(*At, P.S.Regs[I.Rd].byte(All.Nodes), P.Known);
+    return P.Step.store(*At, P.S.Regs[I.Rd].byte(Nodes), P.Known);
   Expected<NodeId> Byte = P.Step.load(*At, P.Known);
   if (!Byte)
     return Byte.takeError();
@@ -352,7 +374,7 @@ Error Induction::accessMemory(const Instr &I, Path &P) {
 /// Leaves the ways that are possible to Waiting.
 Error Induction::branch(const Instr &I, Path &P) {
   std::optional<Counts::Condition> Test = Control.conditionOf(I, P.S);
-  if (!Test || Test->Tested.mentions(isPointerSymbol))
+  if (!Test || Test->Tested.mentions(symbols::isPointer))
     return createStringError("the branch depends on an operand or an address");
   constexpr unsigned MaxBranches = 40;
   if (++P.Branches > MaxBranches)
@@ -370,9 +392,92 @@ Error Induction::branch(const Instr &I, Path &P) {
   return Error::success();
 }
 
+/// The first stage of a reduction may leave its work to \p Callee.
+Error Induction::callProduct(const Kernel &Callee, Path &P) {
+  const Books &Fill = P.Step.books();
+  const Contract &Sub = Callee.Spec;
+  if (Error E = checkConvention(K.Spec, Sub, P.S))
+    return E;
+  if (!P.Frame.isOpen() || P.Stages.stage() != ReductionStages::Stage::Fill ||
+      !Fill.Product || !Sub.LengthReg || Sub.as<Reduction>())
+    return createStringError("induction knows only the call of the product "
+                             "that a reduction starts with");
+  Expected<Proof> Proved = proveForAllLengths(Callee);
+  if (!Proved)
+    return Proved.takeError();
+  auto Passes = [&](unsigned Reg, const Index &Value) {
+    const std::optional<Index> Held = Control.pairAt(P.S, Reg);
+    return Held && ((*Held - Value).reduced(1 << 16) == 0 ||
+                    P.Known.imply(sameValue(*Held, Value)));
+  };
+  const Term &Own = Sub.Terms.front();
+  if (Sub.Result.bytes() != 2 || !Passes(Sub.Result.Reg, symbols::frame()) ||
+      !Passes(Own.A.Reg, symbols::pointer(Fill.Product->A.Reg)) ||
+      !Passes(Own.B->Reg, symbols::pointer(Fill.Product->B->Reg)) ||
+      !Passes(*Sub.LengthReg, symbols::length()))
+    return createStringError("the callee does not multiply the factors into "
+                             "the frame");
+  for (auto [Reg, Value] : enumerate(P.S.Regs))
+    if (Proved->Clobbers & regMask(Reg))
+      Value = Content();
+  P.S.Status = Flags();
+  Found.Price.Stack = std::max<unsigned>(
+      Found.Price.Stack, Proved->Price.Stack - P.S.Mem.stackPointer().Offset +
+                             K.Spec.Target.returnAddressBytes());
+  P.Step = P.Step.from(Fill.finished(symbols::length()));
+  return Error::success();
+}
+
+Error Induction::passLandmark(const Landmark &Here, Path &P) {
+  if (!K.Spec.as<Reduction>() || Here.Reg + Here.Bytes > NumRegs + 1)
+    return createStringError("the landmark belongs in a reduction");
+  std::vector<NodeId> Number;
+  for (unsigned Reg : seq(Here.Reg, Here.Reg + Here.Bytes))
+    Number.push_back(Reg < NumRegs ? P.S.Regs[Reg].byte(Nodes)
+                                   : P.S.Status.C.bit(Nodes));
+  if (Here.What == Landmark::Kind::Cancellation)
+    return P.Stages.cancel(Number, P.Step, P.Known);
+  if (Here.What == Landmark::Kind::Quotient) {
+    if (Error E = P.Stages.noteQuotient(
+            K.Spec, Number, evaluate(Here.Offset, P.Rounds), P.Step, P.Known))
+      return E;
+    for (auto [Byte, Id] : enumerate(Number))
+      placeOf(Here.Reg + Byte, P.S) = Content::data(Id);
+    return Error::success();
+  }
+
+  const Books &Old = P.Step.books();
+  const auto *Leaves = Old.Spec.as<WithCarry>();
+  if (Number.size() != size_t{Leaves != nullptr} ||
+      (Leaves && Nodes[Number[0]].Max > 1))
+    return createStringError("a stage does not leave its carry as a bit");
+  Balance End = Old.finished(symbols::length());
+  if (Leaves)
+    End.Carries.push_back({Old.resultBytes(), Nodes.value(Number[0]) *
+                                                  (Leaves->Borrows ? -1 : 1)});
+  if (Error E = P.Step.settle(End, Old.resultBytes() + Here.Bytes, P.Known)
+                    .takeError())
+    return E;
+  const NodeId Carry = Nodes.atom(Node::Kind::Input, 1);
+  if (Leaves)
+    placeOf(Here.Reg, P.S) = Content::data(Carry);
+  Expected<std::shared_ptr<Books>> New = P.Stages.next(K.Spec, Old, Carry);
+  if (!New)
+    return New.takeError();
+  P.Step = Ledger(*New, (*New)->opening());
+  P.Stages.endStep();
+  return Error::success();
+}
+
 Error Induction::execute(const Instr &I, Path &P) {
   State &S = P.S;
-  if (Control.execute(I, S) || executeAlu(I, S, All.Nodes))
+  if (K.Spec.as<Reduction>()) {
+    Expected<bool> Done = P.Frame.execute(ArrayRef(K.Code).drop_front(Current),
+                                          K.Spec.Target, S, Control);
+    if (!Done || *Done)
+      return Done.takeError();
+  }
+  if (Control.execute(I, S) || executeAlu(I, S, Nodes))
     return Error::success();
   if (operandForm(I.Op) == OperandForm::Load ||
       operandForm(I.Op) == OperandForm::Store)
@@ -387,6 +492,9 @@ Error Induction::execute(const Instr &I, Path &P) {
     return Error::success();
   case Opcode::CallLabel:
     return S.callLabel(Targets[Current], K.Spec.Target.returnAddressBytes());
+  case Opcode::Rcall:
+  case Opcode::Call:
+    return callProduct(*K.Callees[I.Imm], P);
   case Opcode::Ret:
     return S.returnFromCall(K.Spec.Target.returnAddressBytes());
   default:
@@ -401,7 +509,7 @@ Error Induction::follow(Path P) {
     if (P.S.Next >= K.Code.size())
       return createStringError("control runs past the last instruction");
     Current = P.S.Next++;
-    All.Nodes.setOrigin(Current);
+    Nodes.setOrigin(Current);
     if (++Steps > MaxSteps)
       return createStringError("a loop has no invariant");
     const Instr &I = K.Code[Current];
@@ -410,7 +518,10 @@ Error Induction::follow(Path P) {
     auto Holds = find_if(K.Invariants, [&](const auto &Each) {
       return I.Op == Opcode::Label && Each->Label == I.Imm;
     });
-    if (Holds != K.Invariants.end()) {
+    if (Holds != K.Invariants.end() && (*Holds)->Marks) {
+      if (Error E = passLandmark(*(*Holds)->Marks, P))
+        return E;
+    } else if (Holds != K.Invariants.end()) {
       for (const std::shared_ptr<const Loop> &Entered : P.Loops)
         if (&Entered->Holds == Holds->get())
           return repeatLoop(*Entered, P);
@@ -418,6 +529,8 @@ Error Induction::follow(Path P) {
         return E;
     }
     if (Error E = execute(I, P))
+      return E;
+    if (Error E = P.Frame.checkStack(P.S))
       return E;
     Found.Price.Stack =
         std::max<unsigned>(Found.Price.Stack, -P.S.Mem.stackPointer().Offset);
@@ -439,7 +552,8 @@ Expected<Proof> Induction::run() {
 Expected<Proof> karat::proveByInduction(const Kernel &K,
                                         ArrayRef<unsigned> Targets,
                                         unsigned &Position) {
-  if (Error E = Books::admit(K.Spec))
+  if (Error E = K.Spec.as<Reduction>() ? ReductionStages::admit(K.Spec)
+                                       : Books::admit(K.Spec))
     return E;
   return Induction(K, Targets, Position).run();
 }

@@ -169,7 +169,7 @@ static Error checkApart(const Contract &Caller, const Contract &Callee,
   return Error::success();
 }
 
-static Error checkConvention(const Contract &Caller, const Contract &Callee,
+Error karat::checkConvention(const Contract &Caller, const Contract &Callee,
                              const State &S) {
   if (Caller.Target.Family != Callee.Target.Family ||
       Caller.Target.LongPC != Callee.Target.LongPC ||

@@ -45,7 +45,8 @@ Error Books::admit(const Contract &Spec) {
                            "unsigned numbers of one length");
 }
 
-Books::Books(const Contract &Spec) : Spec(Spec) {
+Books::Books(Contract Given, Facts &Known, Circuit &Nodes)
+    : Spec(std::move(Given)), Known(Known), Nodes(Nodes) {
   if (isLongProduct(Spec.Terms.front()))
     Product = &Spec.Terms.front();
   Outputs.emplace_back(Spec.Result.Reg, Spec.Terms);
@@ -54,10 +55,28 @@ Books::Books(const Contract &Spec) : Spec(Spec) {
     Outputs.emplace_back(
         Other.Reg, Swap::contract(Other, Spec.Result, Swap::bit(Spec)).Terms);
   }
-  for (const Operand *O : Spec.inputs())
-    for (unsigned Byte = 0; !inMemory(*O) && Byte != O->bytes(); ++Byte)
-      RegisterInputs[O->Reg + Byte] = Nodes.atom(
-          Node::Kind::Input, maxUIntN(std::min(8U, O->Bits - 8 * Byte)));
+  SmallVector<const Operand *> All{&Spec.Result};
+  append_range(All, Spec.inputs());
+  for (const Operand *O : All)
+    if (!inMemory(*O))
+      addRegisters(*O);
+    else if (none_of(Objects, [&](auto &Old) { return Old.Number == O->Reg; }))
+      Objects.push_back(
+          {O->Reg, symbols::pointer(O->Reg), O->bytes() * symbols::length()});
+}
+
+void Books::addRegisters(const Operand &O) {
+  for (unsigned Byte = 0; Byte != O.bytes(); ++Byte)
+    RegisterInputs[O.Reg + Byte] = Nodes.atom(
+        Node::Kind::Input, maxUIntN(std::min(8U, O.Bits - 8 * Byte)));
+}
+
+std::optional<Place> Books::placeAt(const Index &Address) const {
+  for (const Object &Each : Objects)
+    if (Index Offset = Address - Each.Start;
+        !Offset.mentions(symbols::isPointer))
+      return Place{Each.Number, Offset};
+  return std::nullopt;
 }
 
 Polynomial Books::valueOf(const Operand &O) const {
@@ -76,6 +95,8 @@ static Polynomial valueOfTerm(const Term &T,
 
 Balance Books::opening() const {
   Balance Start;
+  if (Reduces)
+    Start.Done.Written = {{below(symbols::i(), resultBytes())}};
   for (const Term &T : Spec.Terms)
     if (!readsMemory(T))
       Start.Carries.push_back(
@@ -86,6 +107,9 @@ Balance Books::opening() const {
 Balance Books::finished(const Index &Length) const {
   Balance End;
   End.Done.Written = {{below(symbols::i(), Spec.Result.bytes() * Length)}};
+  if (Reduces)
+    End.Done.Written.push_back(
+        {below(symbols::i(), Length), Progress::Cancelled - 1});
   if (Product)
     End.Done.Products = {
         {below(symbols::i(), Length) & below(symbols::j(), Length)}};
@@ -131,8 +155,10 @@ Expected<Ledger::Touched *> Ledger::touch(const Place &At, IndexFacts &Known) {
       return &Each;
     return createStringError("the address may or may not be an earlier one");
   }
-  Index Size = IsOutput ? All->resultBytes() : symbols::length();
-  if (!Known.imply(within(At.Offset, 0, Size)))
+  if (none_of(All->Objects, [&](const Books::Object &Each) {
+        return Each.Number == At.Object &&
+               Known.imply(within(At.Offset, 0, Each.Size));
+      }))
     return createStringError("the address may lie outside [r%u]", At.Object);
   NodeId Old = All->Nodes.atom(Node::Kind::Input);
   if (!IsOutput)
@@ -163,6 +189,8 @@ Expected<NodeId> Ledger::load(const Place &At, IndexFacts &Known) {
     return Byte.takeError();
   if (Error E = checkNotOverwritten(At, Known))
     return E;
+  if ((*Byte)->IsCancelled)
+    return createStringError("reads a byte that it has cancelled");
   return (*Byte)->New.value_or((*Byte)->Old);
 }
 
@@ -173,7 +201,16 @@ Error Ledger::store(const Place &At, NodeId Value, IndexFacts &Known) {
   Expected<Touched *> Byte = touch(At, Known);
   if (!Byte)
     return Byte.takeError();
+  if ((*Byte)->IsCancelled)
+    return createStringError("writes a byte that it has cancelled");
   (*Byte)->New = Value;
+  return Error::success();
+}
+
+Error Ledger::cancel(const Place &At, NodeId Zero, IndexFacts &Known) {
+  if (Error E = store(At, Zero, Known))
+    return E;
+  cantFail(touch(At, Known))->IsCancelled = true;
   return Error::success();
 }
 
@@ -225,7 +262,7 @@ Error Ledger::listChanges(uint8_t Object, ArrayRef<Term> Terms,
                           const Balance &After, IndexFacts &Known,
                           SmallVectorImpl<Weighted> &Changes) {
   // A copy, since termsAt() may add to the accesses.
-  for (const auto &[At, Old, New] : std::vector(Accesses)) {
+  for (const auto &[At, Old, New, IsCancelled] : std::vector(Accesses)) {
     if (At.Object != Object || !New)
       continue;
     int From = 0, To = 0;
@@ -234,6 +271,11 @@ Error Ledger::listChanges(uint8_t Object, ArrayRef<Term> Terms,
       return E;
     if (Error E = heightAt(After.Done.Written, At.Offset, Known).moveInto(To))
       return E;
+    if (IsCancelled != (To == Progress::Cancelled) ||
+        From == Progress::Cancelled)
+      return createStringError("an invariant is wrong about a cancelled byte");
+    if (IsCancelled)
+      To = 1;
     if (To <= 0 && (To != Progress::Cleared || *New != 0))
       return createStringError("a stored byte is missing from the invariant");
     Polynomial Change = All->Nodes.value(*New) * std::max(To, 0) -

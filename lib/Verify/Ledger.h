@@ -24,18 +24,28 @@ struct Balance {
   llvm::SmallVector<Weighted, 2> Carries;
 };
 
-/// A byte of the object that the pair Object pointed to on entry.
+/// A byte of an object, which is known by the pair that pointed to it on entry.
 struct Place {
   uint8_t Object;
   Index Offset;
 };
 
-/// What all steps of a proof share.
+/// What all steps of a proof share, or those of one stage of a reduction.
 struct Books {
+  struct Object {
+    uint8_t Number;
+    Index Start, Size;
+  };
+
   /// Refuses a contract that has no balance of the kind that a ledger keeps.
   static llvm::Error admit(const Contract &Spec);
-  explicit Books(const Contract &Spec);
+  Books(Contract Spec, Facts &Known, Circuit &Nodes);
+  Books(const Books &) = delete;
 
+  /// Makes inputs for an operand in registers.
+  void addRegisters(const Operand &O);
+  /// The byte that \p Address is known to be, if any.
+  std::optional<Place> placeAt(const Index &Address) const;
   Index resultBytes() const { return Spec.Result.bytes() * symbols::length(); }
   /// For an operand in registers, or a constant.
   Polynomial valueOf(const Operand &O) const;
@@ -44,14 +54,17 @@ struct Books {
   /// With \p Length bytes of each operand done, and no carries.
   Balance finished(const Index &Length) const;
 
-  const Contract &Spec;
+  const Contract Spec;
+  llvm::SmallVector<Object, 3> Objects;
+  /// The products are added to what the result holds, and cancel its low half.
+  bool Reduces = false;
   /// The term whose factors are both in memory, if there is one.
   const Term *Product = nullptr;
   /// For each object that is written, the terms that it is the sum of.
   llvm::SmallVector<std::pair<uint8_t, llvm::SmallVector<Term, 2>>, 2> Outputs;
 
-  Circuit Nodes{/*GuessSigns=*/false};
-  Facts Known{Nodes};
+  Facts &Known;
+  Circuit &Nodes;
   std::map<unsigned, NodeId> RegisterInputs;
   /// Where each byte was loaded from, for the objects that are only read.
   std::map<NodeId, Place> Sources;
@@ -59,10 +72,17 @@ struct Books {
 
 class Ledger {
 public:
-  Ledger(Books &All, Balance Before) : All(&All), Before(std::move(Before)) {}
+  Ledger(std::shared_ptr<Books> All, Balance Before)
+      : All(std::move(All)), Before(std::move(Before)) {}
+
+  Books &books() const { return *All; }
+  /// A step in the same books that starts from \p Start.
+  Ledger from(Balance Start) const { return {All, std::move(Start)}; }
 
   llvm::Expected<NodeId> load(const Place &At, IndexFacts &Known);
   llvm::Error store(const Place &At, NodeId Value, IndexFacts &Known);
+  /// In the balance alone, \p Zero takes the place of a byte of the result.
+  llvm::Error cancel(const Place &At, NodeId Zero, IndexFacts &Known);
   bool hasStores() const;
 
   /// Proves the balance \p After, modulo 256^Modulus if that is given. Returns
@@ -78,6 +98,7 @@ private:
     /// What the byte held when the step began, and what was stored there.
     NodeId Old;
     std::optional<NodeId> New;
+    bool IsCancelled = false;
   };
   llvm::Expected<Touched *> touch(const Place &At, IndexFacts &Known);
   llvm::Error checkNotOverwritten(const Place &At, IndexFacts &Known) const;
@@ -89,7 +110,7 @@ private:
                           const Balance &After, IndexFacts &Known,
                           llvm::SmallVectorImpl<Weighted> &Changes);
 
-  Books *All;
+  std::shared_ptr<Books> All;
   Balance Before;
   std::vector<Touched> Accesses;
 };

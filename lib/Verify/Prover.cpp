@@ -109,30 +109,17 @@ Expected<Proof> karat::proveForAllLengths(const Kernel &K) {
   return All;
 }
 
-/// Proves a few short lengths. The tests prove more.
-static Expected<Proof> proveForSamples(const Kernel &K) {
-  Proof All;
-  for (unsigned N : {0U, 1U, 7U, 8U, 13U, 19U, QuotedLength}) {
-    Expected<Proof> One = prove(K, N);
-    if (!One)
-      return One;
-    One->Price.Stack = std::max(One->Price.Stack, All.Price.Stack);
-    One->Clobbers |= All.Clobbers;
-    All = *One;
-  }
-  return All;
-}
-
 Expected<Proof> karat::proveForUse(const Kernel &K) {
   if (!K.Spec.LengthReg)
     return prove(K);
-  if (K.Spec.as<Reduction>())
-    return proveForSamples(K);
   Expected<Proof> Quoted = prove(K, QuotedLength);
   if (!Quoted)
     return Quoted;
   Expected<Proof> All = proveForAllLengths(K);
-  if (All)
-    All->Price.Cycles = Quoted->Price.Cycles;
+  if (!All)
+    return All;
+  All->Price.Cycles = Quoted->Price.Cycles;
+  if (K.Spec.as<Reduction>())
+    All->Price.Stack += 2 * QuotedLength;
   return All;
 }

@@ -43,15 +43,15 @@ llvm::Expected<Proof> prove(const Kernel &K);
 llvm::Expected<Proof> prove(const Kernel &K, unsigned N);
 
 /// Proves such a kernel for every length at which its result fits the address
-/// space, from its invariants. The proof has the deepest stack, and no cycles.
+/// space, from its invariants. The proof has no cycles, and the deepest stack
+/// but for a frame that grows with the length.
 llvm::Expected<Proof> proveForAllLengths(const Kernel &K);
 
 /// The run-time length that a kernel's stated cycles are for.
 constexpr unsigned QuotedLength = 32;
 
 /// Proves any kernel wholly. With a run-time length, the cycles are those of
-/// QuotedLength; a Montgomery reduction then has no invariants, and is proved
-/// for a few lengths only.
+/// QuotedLength, and so is the frame of a Montgomery reduction.
 llvm::Expected<Proof> proveForUse(const Kernel &K);
 
 } // namespace karat

@@ -53,9 +53,8 @@ static std::string textOf(const Kernel &K, StringRef Symbol, StringRef Device) {
   raw_string_ostream OS(Text);
   if (K.Spec.LengthReg)
     OS << "; The cycles below are for n = " << QuotedLength
-       << ". The loop was proved for "
-       << (K.Spec.as<Reduction>() ? "a few" : "every")
-       << " n;\n; karat verify proves it for the lengths of --length.\n";
+       << ". The loop was proved for every n;\n"
+          "; karat verify proves it for the lengths of --length.\n";
   writeKernelFile(OS, K, Symbol, Device);
   return Text;
 }
