@@ -23,11 +23,15 @@ void Comparison::print(raw_ostream &OS, const Contract &Spec) const {
 
 Error Comparison::validate(const Contract &Spec) const {
   const Term &First = Spec.Terms.front(), &Second = Spec.Terms.back();
-  bool SecondFits = Second.A == Operand::constant(APInt(1, 1)) ||
-                    (isPlainNumber(Second.A) && Second.A.Bits == First.A.Bits);
+  auto IsNumber = [&](Operand O) {
+    return std::exchange(O.Scaled, false) == Spec.LengthReg.has_value() &&
+           isPlainNumber(O) && O.Bits == First.A.Bits;
+  };
+  bool SecondFits =
+      Second.A == Operand::constant(APInt(1, 1)) || IsNumber(Second.A);
   if (Spec.Terms.size() == 2 && !First.B && !Second.B && !First.Negative &&
-      Second.Negative && isPlainNumber(First.A) && SecondFits && !Spec.Shift &&
-      !Spec.LengthReg && Spec.Result == Operand::registers(Spec.Result.Reg, 8))
+      Second.Negative && IsNumber(First.A) && SecondFits && !Spec.Shift &&
+      Spec.Result == Operand::registers(Spec.Result.Reg, 8))
     return Error::success();
   return createStringError("a comparison gives one register, for a number in "
                            "memory less another as long or less 0x1");

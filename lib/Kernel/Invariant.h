@@ -51,12 +51,15 @@ struct Progress {
   StepFunction Products;
 };
 
-/// A place in a Montgomery reduction, and the registers that matter there.
+/// A place where some registers take on a meaning that no store shows. The
+/// first three kinds are for Montgomery reductions.
 struct Landmark {
   enum class Kind : uint8_t {
     NextStage,    ///< The registers, if any, have the last stage's carry.
     Quotient,     ///< They are new bytes of the quotient, from Offset up.
     Cancellation, ///< They are the bytes that the newest quotient made zero.
+    Difference,   ///< It is the byte at Offset of a comparison's difference.
+    Remainder,    ///< It holds the bits that are shifted out of the result.
   };
   Kind What;
   unsigned Reg = 0, Bytes = 0;
@@ -81,8 +84,8 @@ struct Invariant {
     /// Products pile up in them, and the loop is too short to fill the top
     /// byte.
     bool Accumulates = false;
-    /// The one register is 0 or 1.
-    bool IsBit = false;
+    /// The most that each of them holds.
+    uint8_t Max = UINT8_MAX;
   };
 
   /// How many loops are around this one.

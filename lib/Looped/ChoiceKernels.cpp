@@ -3,6 +3,7 @@
 
 #include "Looped/ChoiceKernels.h"
 #include "Looped/Blocks.h"
+#include "Looped/Pass.h"
 
 using namespace karat;
 using namespace llvm;
@@ -14,15 +15,35 @@ static void compare(Assembler &A, const ChoiceOp &Op, unsigned Stride) {
   A.copyPair(RegZ, pointerArgument(0));
   if (WithOther)
     A.copyPair(RegX, pointerArgument(1));
+  const AnyLengthPass Pass{A.contract().LengthReg.value_or(0), Stride, Counter};
+  if (!Op.Length)
+    Pass.prepare(A);
   A.op(WithOther ? Opcode::Clc : Opcode::Sec);
-  A.overBytes(Op.Length.value_or(0), Stride, Counter, [&](unsigned Count) {
-    while (Count--) {
+  auto Round = [&](unsigned Bytes, const Index &Done) {
+    for (unsigned Byte = 0; Byte < Bytes; ++Byte) {
       A.op(Opcode::LdInc, Own, RegZ);
       if (WithOther)
         A.op(Opcode::LdInc, Other, RegX);
-      A.op(Opcode::Cpc, Own, WithOther ? Other : ZeroReg);
+      A.op(Opcode::Sbc, Own, WithOther ? Other : ZeroReg);
+      A.landmark({Landmark::Kind::Difference, Own, 1, Done + Byte});
     }
-  });
+  };
+  auto HoldsAt = [&](const Index &Done) {
+    Invariant Holds{0,
+                    0,
+                    {{RegZ, 2, symbols::pointer(pointerArgument(0)) + Done}},
+                    {{{Invariant::CarryFlag}, Done, -1}},
+                    {{{below(symbols::i(), Done)}}, {}}};
+    if (WithOther)
+      Holds.Counters.push_back(
+          {RegX, 2, symbols::pointer(pointerArgument(1)) + Done});
+    return Holds;
+  };
+  if (Op.Length)
+    A.overBytes(*Op.Length, Stride, Counter,
+                [&](unsigned Bytes) { Round(Bytes, 0); });
+  else
+    Pass.run(A, HoldsAt, Round);
   A.clear(resultRegister(1));
   A.op(Opcode::Adc, resultRegister(1), ZeroReg);
 }

@@ -7,8 +7,7 @@
 
 #include "Looped/LinearKernels.h"
 #include "AVR/Sequences.h"
-#include "Kernel/Invariant.h"
-#include "Looped/Assembler.h"
+#include "Looped/Pass.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
@@ -85,9 +84,7 @@ private:
   void enter();
   void loadFactor(const Operand &K);
   void loop();
-  Invariant invariantAt(const Index &Offset, const Index &Rounds) const;
-  void countDown(unsigned First, unsigned Size, double Times, Invariant Holds,
-                 function_ref<void()> Round);
+  Invariant invariantAt(const Index &Offset) const;
   void block(unsigned Bytes);
   void moveInto(ArrayRef<unsigned> To, ArrayRef<unsigned> From);
   Opcode linkOfChain(bool First) const;
@@ -359,20 +356,18 @@ void Emitter::loop() {
     A.overBytes(*L.Length - Peeled, Stride, Counter, Round);
     return;
   }
-  constexpr double NominalLength = 32;
-  Index K = symbols::round(0), Odd = symbols::length() % Stride;
-  if (Stride > 1) {
-    countDown(OddBytes, 1, 0, invariantAt(K, Odd), [&] { Round(1); });
-    Pool.release(OddBytes);
-  }
-  countDown(Counter, 2, NominalLength / Stride,
-            invariantAt(Odd + Stride * K, symbols::length() / Stride),
-            [&] { Round(Stride); });
+  AnyLengthPass{Counter, Stride, OddBytes}.run(
+      A, [&](const Index &Done) { return invariantAt(Done); },
+      [&](unsigned Bytes, const Index &) {
+        if (Bytes > 1)
+          Pool.release(OddBytes);
+        Round(Bytes);
+      });
 }
 
-/// What holds in a loop of \p Rounds rounds when \p Offset bytes are done.
-Invariant Emitter::invariantAt(const Index &Offset, const Index &Rounds) const {
-  Invariant Holds{0, Rounds, {}};
+/// What holds when \p Offset bytes are done.
+Invariant Emitter::invariantAt(const Index &Offset) const {
+  Invariant Holds{0, 0, {}};
   for (auto [Pointer, Argument] : Pointers)
     Holds.Counters.push_back({Pointer, 2, symbols::pointer(Argument) + Offset});
   int Sign = L.subtracts() ? -1 : 1;
@@ -382,33 +377,6 @@ Invariant Emitter::invariantAt(const Index &Offset, const Index &Rounds) const {
     Holds.Carries.push_back({to_vector<12>(Carry), Offset, Sign});
   Holds.Done.Written = {{below(symbols::i(), Offset)}};
   return Holds;
-}
-
-/// The count is in \p Size registers from \p First, and may be zero. Each has
-/// its own `dec`, which keeps the carry.
-void Emitter::countDown(unsigned First, unsigned Size, double Times,
-                        Invariant Holds, function_ref<void()> Round) {
-  int Test = A.newLabel();
-  for (unsigned I = 0; I < Size; ++I)
-    A.op(Opcode::Inc, First + I);
-  A.jump(Opcode::Rjmp, Test);
-  int Again = A.here();
-  Index Left = Holds.Rounds - symbols::round(0);
-  Holds.Counters.push_back({First, 1, Left});
-  if (Size > 1)
-    Holds.Counters.push_back({First + 1, 1, (Left + 255) / 256});
-  A.invariant(std::move(Holds));
-  auto Repeat = [&](unsigned Reg) {
-    A.op(Opcode::Dec, Reg);
-    A.jump(Opcode::Brne, Again);
-  };
-  A.weighted(Times, [&] {
-    Round();
-    A.place(Test);
-    Repeat(First);
-  });
-  if (Size > 1)
-    Repeat(First + 1);
 }
 
 void Emitter::loadFactor(const Operand &K) {
@@ -448,14 +416,8 @@ void Emitter::enter() {
   Pool = FreeRegisters(regMask(2, L.What == Kind::Swap ? 26 : 24) & ~Taken);
   if (L.Length && isLooped())
     Counter = Pool.take();
-  if (!L.Length && Stride > 1) {
-    A.op(Opcode::Mov, OddBytes = Pool.take(), Counter);
-    A.imm(Opcode::Andi, OddBytes, Stride - 1);
-    for (unsigned Left = Stride; Left > 1; Left /= 2) {
-      A.op(Opcode::Lsr, Counter + 1);
-      A.op(Opcode::Ror, Counter);
-    }
-  }
+  if (!L.Length && Stride > 1)
+    AnyLengthPass{Counter, Stride, OddBytes = Pool.take()}.prepare(A);
 
   if (Spec.as<Swap>()) {
     A.op(Opcode::Neg, Word.Reg);

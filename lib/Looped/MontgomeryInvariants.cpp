@@ -31,7 +31,7 @@ Invariant QuotientRow::start(unsigned Depth, const Index &Rounds) const {
                    {RegZ, 2, symbols::frame() + Offset}},
                   {carryIn(Carry, 1, Offset + symbols::length())},
                   {cancelledBelow(Offset), {{below(symbols::i(), Offset)}}}};
-  Holds.Carries.front().IsBit = true;
+  Holds.Carries.front().Max = 1;
   return Holds;
 }
 

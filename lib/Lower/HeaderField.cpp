@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The modular operations and the choices of karat.h.
+// The modular operations, the choices and the shifts of karat.h.
 
 #include "Lower/HeaderArguments.h"
 
@@ -20,6 +20,11 @@ Expected<Contract> karat::specialize(ModularOp P, CallBase &Call,
 }
 
 Expected<Contract> karat::specialize(ChoiceOp Op, CallBase &, KernelPool &,
+                                     Arrangement &) {
+  return Op.contract();
+}
+
+Expected<Contract> karat::specialize(ShiftOp Op, CallBase &, KernelPool &,
                                      Arrangement &) {
   return Op.contract();
 }

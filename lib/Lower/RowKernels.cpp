@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lower/RowKernels.h"
+#include "Operations/Choice.h"
 #include "Operations/Linear.h"
 #include "Operations/Product.h"
+#include "Operations/Shift.h"
 #include "Support/Tuning.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -34,8 +36,11 @@ static void planDifference(RowKernel &K, const Row &What, ByteCount Bytes,
                      .contract()
                : LinearOp{LinearOp::Kind::Subtract, Bytes, What.CarryBytes}
                      .contract();
-  if (!What.Result && Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes)
-    K.Obstacle = "its kernel would need a copy of that length on the stack";
+  if (!What.Result && !What.CarryBytes)
+    K.Spec = ChoiceOp{ChoiceOp::Kind::Less, Bytes}.contract();
+  else if (!What.Result && Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes)
+    K.Obstacle = "with a borrow that comes in, its kernel would need a copy of "
+                 "that length on the stack";
 }
 
 static void planShift(RowKernel &K, const Row &What, ByteCount Bytes,
@@ -43,9 +48,10 @@ static void planShift(RowKernel &K, const Row &What, ByteCount Bytes,
   K.Description = sized("a shift", Bytes);
   if (Bytes.value_or(~0U) > tuning::MaxUnrolledLinearBytes ||
       Aim != Goal::Speed) {
-    K.Obstacle = "shifts have only straight-line kernels, for speed and a "
-                 "constant length of up to " +
-                 utostr(tuning::MaxUnrolledLinearBytes) + " bytes";
+    K.Spec =
+        ShiftOp{What.Distance > 0 ? ShiftOp::Kind::Left : ShiftOp::Kind::Right,
+                std::nullopt, unsigned(std::abs(What.Distance))}
+            .contract();
     return;
   }
   K.Spec.Result = Operand::memory(ProductOp::ResultArg, 8 * *Bytes);

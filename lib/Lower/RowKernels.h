@@ -12,9 +12,9 @@ namespace karat {
 
 struct RowKernel {
   Rewrite Kind{};
-  /// Its arguments are the result, the operands unless they are the result, the
-  /// factor and the carry if it takes them, and the length unless that is
-  /// fixed.
+  /// Its arguments are the result if it has one, the operands unless they are
+  /// the result, the factor and the carry if it takes them, and the length
+  /// unless that is fixed.
   Contract Spec;
   /// For remarks. With an Obstacle, there is no contract.
   std::string Description, Obstacle;

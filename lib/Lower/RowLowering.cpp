@@ -120,8 +120,11 @@ static void replaceRow(const RowSite &S, const Kernel &K,
   };
   {
     MemoryCall Call(B, Pool);
-    SmallVector<Value *> Arguments{Result ? Result : Call.slot(*S.Bytes)};
-    if (K.Spec.Terms.front().A.Reg != K.Spec.Result.Reg)
+    const bool Compares = K.Spec.as<Comparison>();
+    SmallVector<Value *> Arguments;
+    if (!Compares)
+      Arguments.push_back(Result ? Result : Call.slot(*S.Bytes));
+    if (Compares || K.Spec.Terms.front().A.Reg != K.Spec.Result.Reg)
       for (unsigned Index : S.What.Operands)
         Arguments.push_back(Starts[Index]);
     if (S.What.Factor)

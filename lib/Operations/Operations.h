@@ -11,6 +11,7 @@
 #include "Operations/Modular.h"
 #include "Operations/Montgomery.h"
 #include "Operations/PlainSums.h"
+#include "Operations/Shift.h"
 
 namespace karat {
 

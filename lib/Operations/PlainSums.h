@@ -25,8 +25,6 @@ struct OtherOp {
 
 llvm::Error complete(OtherOp &Op, const Constants &Given);
 
-/// By \p Count bits, perhaps in place.
-OtherOp::Maker shiftLeft, shiftRight;
 /// The whole product of \p Count bytes and \p Length bytes.
 OtherOp::Maker mixedProduct;
 

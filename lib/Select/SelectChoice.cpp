@@ -10,10 +10,10 @@ using namespace karat;
 
 Expected<KernelRef> karat::kernelForGoal(const ChoiceOp &Op, const Request &R,
                                          Selector &) {
-  Kernel K =
-      choiceKernel(Op, R.Aim == Goal::Smallest ? 1
-                       : R.Aim == Goal::Size ? 4
-                                             : tuning::MaxUnrolledLinearBytes);
+  Kernel K = choiceKernel(Op, R.Aim == Goal::Smallest ? 1
+                              : R.Aim == Goal::Size || !Op.Length
+                                  ? 4
+                                  : tuning::MaxUnrolledLinearBytes);
   K.Spec.Time = R.Spec.Time;
   return std::make_shared<const Kernel>(std::move(K));
 }

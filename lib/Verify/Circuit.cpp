@@ -251,6 +251,10 @@ NodePair Circuit::multiply(NodeId A, bool ASigned, NodeId B, bool BSigned) {
   // No square is above 249 modulo 256.
   unsigned Max = Nodes[A].Max * Nodes[B].Max;
   uint8_t LowMax = std::min(Max, A == B ? 249U : 255U);
+  // The low zeros of a constant factor stay zeros.
+  for (NodeId Factor : {A, B})
+    if (isConstant(Factor))
+      LowMax &= -(1U << countr_zero(Factor));
   NodeId High = atom(Kind::High, Max >> 8);
   return {append({Kind::Low, LowMax, false, A, B, 0, High}), High};
 }

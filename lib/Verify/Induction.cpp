@@ -45,6 +45,8 @@ struct Path {
   unsigned Branches = 0;
   VariableFrame Frame{};
   ReductionStages Stages{};
+  /// What has been shifted out below the result.
+  NodeId Remainder = 0;
 };
 
 class Induction {
@@ -168,8 +170,9 @@ Expected<Dyadic> Induction::checkInvariant(const Loop &L, const Index &Round,
                              *Wrong);
   for (const Invariant::Carry &Each : L.Holds.Carries)
     for (unsigned Reg : Each.Regs)
-      if (Each.IsBit && Nodes[placeOf(Reg, P.S).byte(Nodes)].Max > 1)
-        return createStringError("r%u may be more than a bit", Reg);
+      if (Reg < NumRegs && Nodes[P.S.Regs[Reg].byte(Nodes)].Max > Each.Max)
+        return createStringError("r%u may be more than its invariant states",
+                                 Reg);
 
   // A whole product fits its bytes, so a congruence modulo those shows it.
   const Contract &Spec = P.Step.books().Spec;
@@ -181,8 +184,8 @@ Expected<Dyadic> Induction::checkInvariant(const Loop &L, const Index &Round,
       return createStringError("the result has no room for the whole product");
   }
   const auto *Returned = Spec.as<WithCarry>();
-  Index Modulus =
-      Spec.Result.bytes() * Length + (Returned ? Returned->High.bytes() : 0);
+  Index Modulus = Spec.Result.bytes() * Length +
+                  (Returned ? Returned->High.bytes() : Spec.Shift != 0);
   return P.Step.settle(balanceOf(L.Holds, Rounds, P),
                        Exactly ? std::nullopt : std::optional(Modulus),
                        P.Known);
@@ -196,9 +199,9 @@ void Induction::assumeInvariant(const Loop &L, Path &P) {
     for (unsigned Reg : Each.Regs) {
       // See repeatLoop() for the top byte of an accumulator.
       bool HasRoom = &Each == accumulatorOf(L.Holds) && Reg == Each.Regs.back();
-      placeOf(Reg, P.S) = Content::data(
-          Nodes.atom(Node::Kind::Input,
-                     Reg < NumRegs && !Each.IsBit ? UINT8_MAX - HasRoom : 1));
+      placeOf(Reg, P.S) = Content::data(Nodes.atom(
+          Node::Kind::Input,
+          Reg < NumRegs ? std::min<int>(Each.Max, UINT8_MAX - HasRoom) : 1));
     }
   forEachCounter(L.Holds, P.Rounds, [&](unsigned Reg, const Index &Value) {
     placeOf(Reg, P.S) = Control.make(Value);
@@ -302,9 +305,10 @@ Error Induction::repeatLoop(const Loop &L, Path &P) {
 
 Path Induction::enter() {
   const Contract &Spec = K.Spec;
-  const auto All = Spec.as<Reduction>()
-                       ? ReductionStages::open(Spec, Arithmetic, Nodes)
-                       : std::make_shared<Books>(Spec, Arithmetic, Nodes);
+  const auto All =
+      Spec.as<Reduction>()
+          ? ReductionStages::open(Spec, Arithmetic, Nodes)
+          : std::make_shared<Books>(Books::asSum(Spec), Arithmetic, Nodes);
   Path P{State(Spec.atLength(0)), {}, Ledger(All, All->opening()), {}, {}};
   P.Known.assume(within(All->resultBytes(), 0, 1 << 16));
   for (auto [Reg, Value] : enumerate(P.S.Regs))
@@ -333,7 +337,13 @@ Error Induction::checkReturn(Path &P) {
   Balance End = All.finished(symbols::length());
   Index Modulus = All.resultBytes();
   RegMask ResultRegs = 0;
-  if (const auto *Returned = K.Spec.as<WithCarry>()) {
+  if (K.Spec.Shift) {
+    if (Nodes[P.Remainder].Max >> K.Spec.Shift)
+      return createStringError("the remainder may reach into the result");
+    End.Carries.push_back({0, Nodes.value(P.Remainder)});
+    Modulus = Modulus + 1;
+  }
+  if (const auto *Returned = All.Spec.as<WithCarry>()) {
     const Operand &High = Returned->High;
     std::vector<NodeId> Number(High.bytes());
     for (auto [Byte, Id] : enumerate(Number))
@@ -429,15 +439,28 @@ Error Induction::callProduct(const Kernel &Callee, Path &P) {
 }
 
 Error Induction::passLandmark(const Landmark &Here, Path &P) {
-  if (!K.Spec.as<Reduction>() || Here.Reg + Here.Bytes > NumRegs + 1)
-    return createStringError("the landmark belongs in a reduction");
+  using Kind = Landmark::Kind;
+  if (Here.Reg + Here.Bytes > NumRegs + 1 ||
+      !(Here.What == Kind::Remainder ? Here.Bytes == 1
+        : Here.What == Kind::Difference
+            ? Here.Bytes == 1 && K.Spec.as<Comparison>()
+            : K.Spec.as<Reduction>() != nullptr))
+    return createStringError("the landmark is not for this kind of kernel");
   std::vector<NodeId> Number;
   for (unsigned Reg : seq(Here.Reg, Here.Reg + Here.Bytes))
     Number.push_back(Reg < NumRegs ? P.S.Regs[Reg].byte(Nodes)
                                    : P.S.Status.C.bit(Nodes));
-  if (Here.What == Landmark::Kind::Cancellation)
+  if (Here.What == Kind::Remainder) {
+    P.Remainder = Number[0];
+    return Error::success();
+  }
+  if (Here.What == Kind::Difference)
+    return P.Step.store(
+        {P.Step.books().Spec.Result.Reg, evaluate(Here.Offset, P.Rounds)},
+        Number[0], P.Known);
+  if (Here.What == Kind::Cancellation)
     return P.Stages.cancel(Number, P.Step, P.Known);
-  if (Here.What == Landmark::Kind::Quotient) {
+  if (Here.What == Kind::Quotient) {
     if (Error E = P.Stages.noteQuotient(
             K.Spec, Number, evaluate(Here.Offset, P.Rounds), P.Step, P.Known))
       return E;
@@ -553,7 +576,7 @@ Expected<Proof> karat::proveByInduction(const Kernel &K,
                                         ArrayRef<unsigned> Targets,
                                         unsigned &Position) {
   if (Error E = K.Spec.as<Reduction>() ? ReductionStages::admit(K.Spec)
-                                       : Books::admit(K.Spec))
+                                       : Books::admit(Books::asSum(K.Spec)))
     return E;
   return Induction(K, Targets, Position).run();
 }

@@ -21,6 +21,16 @@ static bool isLongProduct(const Term &T) {
   return inMemory(T.A) && T.B && inMemory(*T.B);
 }
 
+Contract Books::asSum(Contract Spec) {
+  constexpr uint8_t Nowhere = 7;
+  if (!Spec.as<Comparison>())
+    return Spec;
+  Spec.Meaning = WithCarry{{}, Spec.Result, /*Borrows=*/true};
+  Spec.Result = Spec.Terms.front().A;
+  Spec.Result.Reg = Nowhere;
+  return Spec;
+}
+
 Error Books::admit(const Contract &Spec) {
   auto IsPlain = [](const Operand &O) {
     return !O.Signed &&
@@ -37,12 +47,20 @@ Error Books::admit(const Contract &Spec) {
   bool IsSum =
       none_of(Spec.Terms, isLongProduct) && Spec.Result.Bits == 8 &&
       (Spec.as<Truncated>() || Spec.as<WithCarry>() || Spec.as<Swap>());
-  if ((IsProduct || IsSum) && !Spec.Shift && !Spec.MayOverlap &&
+  // A shifted result is known modulo 256^(n + 1), so the sum must be less.
+  bool FitsShift =
+      !Spec.Shift ||
+      (IsSum && Spec.as<Truncated>() && Spec.Shift <= 8 &&
+       Spec.Terms.size() == 1 && !First.Negative && inMemory(First.A) &&
+       (!First.B || (First.B->Where == Operand::Kind::Constant &&
+                     First.B->Value.ule(1U << Spec.Shift))));
+  if ((IsProduct || IsSum) && FitsShift && !Spec.MayOverlap &&
       inMemory(Spec.Result) && IsPlain(Spec.Result) &&
       all_of(Spec.inputs(), IsPlainInput))
     return Error::success();
-  return createStringError("induction knows only products, sums and swaps of "
-                           "unsigned numbers of one length");
+  return createStringError(
+      "induction knows only products, sums, shifts and swaps of "
+      "unsigned numbers of one length");
 }
 
 Books::Books(Contract Given, Facts &Known, Circuit &Nodes)
@@ -280,6 +298,7 @@ Error Ledger::listChanges(uint8_t Object, ArrayRef<Term> Terms,
       return createStringError("a stored byte is missing from the invariant");
     Polynomial Change = All->Nodes.value(*New) * std::max(To, 0) -
                         All->Nodes.value(Old) * std::max(From, 0);
+    Change = Change.scaled(int(All->Spec.Shift));
     if (From == 0) {
       Expected<Polynomial> Due = termsAt(Terms, At.Offset, Known);
       if (!Due)

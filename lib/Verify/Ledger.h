@@ -37,6 +37,9 @@ struct Books {
     Index Start, Size;
   };
 
+  /// \p Spec, or for a comparison, a subtraction into an object that no pointer
+  /// reaches.
+  static Contract asSum(Contract Spec);
   /// Refuses a contract that has no balance of the kind that a ledger keeps.
   static llvm::Error admit(const Contract &Spec);
   Books(Contract Spec, Facts &Known, Circuit &Nodes);

@@ -58,7 +58,7 @@ FORMS = [
         "a comparison",
         """
   L c = {0|1};
-  for (int i = 0; i < FIXED; i++)
+  for (int i = 0; i < N; i++)
     c = ((D)a[i] - b[i] {-|+} c) >> {W|(W - 1)} & 1;
   return c;""",
     ),
@@ -66,7 +66,7 @@ FORMS = [
         "a shift",
         """
   L c = {0|1|k};
-  for (int i = FIXED; i--;) {
+  for (int i = N; i--;) {
     L x = r[i];
     r[i] = x >> {1|2} {\\||^|&} c;
     c = x << (W - {1|2});
@@ -77,7 +77,7 @@ FORMS = [
         "a shift",
         """
   L c = {0|1};
-  for (int i = 0; i < FIXED; i++) {
+  for (int i = 0; i < N; i++) {
     L x = a[i];
     r[i] = (x << 3) {\\||+|-} c;
     c = {x|r[i]} >> (W - {3|4});
@@ -156,7 +156,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     bits = 8 << index // len(FORMS) if is_right else rng.choice((8, 16, 32))
     size = rng.choice((20, 36, 48))
     limbs = 8 * size // bits
-    words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "FIXED": limbs, "MAX": f"(u{bits})-1"}
+    words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "MAX": f"(u{bits})-1"}
     meaning, form = FORMS[index % len(FORMS)]
     body = spell(mutate(form, None if is_right else rng), words | {"N": "n" if index % 2 else limbs})
     print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
