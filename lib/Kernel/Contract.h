@@ -9,6 +9,7 @@
 #include "Kernel/Choices.h"
 #include "Kernel/Reduction.h"
 #include "Kernel/Residue.h"
+#include "Kernel/ShortRow.h"
 
 #include <variant>
 

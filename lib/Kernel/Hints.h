@@ -59,7 +59,8 @@ struct Claim {
 };
 
 /// For a contract with a Shift: the lowest ceil(Shift / 8) bytes of the sum of
-/// terms. The code may shift the last of them left or right.
+/// terms. The code may shift the last of them left or right. For a row of
+/// short limbs: the carry out of the next limb.
 struct Remainder {
   NamedNumber Bytes;
 };

@@ -12,7 +12,8 @@
 namespace karat {
 
 struct AnyLengthPass {
-  /// The pair that holds the length, and is counted down.
+  /// The pair that holds the length, and is counted down. Where the length is
+  /// in limbs, so is all that is called bytes here.
   unsigned Counter;
   /// A power of two. Above 1, the bytes beyond whole strides go first, and are
   /// counted in the upper register OddBytes.

@@ -48,3 +48,8 @@ Expected<Contract> karat::specialize(LinearOp L, CallBase &Call,
   }
   return L.contract();
 }
+
+Expected<Contract> karat::specialize(ShortRowOp Op, CallBase &, KernelPool &,
+                                     Arrangement &) {
+  return Op.contract();
+}

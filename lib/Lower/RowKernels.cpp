@@ -5,6 +5,7 @@
 #include "Operations/Linear.h"
 #include "Operations/Product.h"
 #include "Operations/Shift.h"
+#include "Operations/ShortRow.h"
 #include "Support/Tuning.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,6 +76,16 @@ static void planMultiple(RowKernel &K, const Row &What, ByteCount Bytes, Goal) {
                                               : Kind::MulAdd,
                     Bytes, 8 * What.CarryBytes, What.FactorBytes}
                .contract();
+}
+
+static void planShortMultiple(RowKernel &K, const Row &What, ByteCount, Goal) {
+  K.Description =
+      "a multiple added in limbs of " + utostr(What.LimbBits) + " bits";
+  if (What.LimbBits < ShortRowOp::MinBits)
+    K.Obstacle = "limbs of fewer than " + utostr(ShortRowOp::MinBits) +
+                 " bits have no kernel for a row";
+  else
+    K.Spec = ShortRowOp{What.LimbBits}.contract();
 }
 
 RowKernel karat::kernelFor(const Row &What, ByteCount Bytes, Goal Aim) {

@@ -87,6 +87,7 @@ static void replaceRow(const RowSite &S, const Kernel &K,
   }
   const unsigned Stride = std::abs(S.Step.Stride);
   Value *Bytes = B.length(S.Step.Repeats, Stride);
+  Value *Units = K.Spec.as<ShortRow>() ? B.length(S.Step.Repeats, 1) : Bytes;
   SmallVector<Value *, 3> Starts;
   for (const Stream &Each : S.Step.Streams)
     Starts.push_back(B.expand(
@@ -104,6 +105,9 @@ static void replaceRow(const RowSite &S, const Kernel &K,
         *Result = S.What.Result ? Starts[*S.What.Result] : nullptr;
 
   B.open();
+  if (K.Spec.as<ShortRow>() && S.What.FactorBytes > ShortRow::LimbBytes)
+    B.require(
+        B.CreateIsNull(B.CreateLShr(S.What.Factor, 8 * ShortRow::LimbBytes)));
   for (unsigned Index : Tested.Operands)
     B.requireApart(Result, Bytes, Starts[Index], Bytes,
                    S.Step.ReadsFirst && K.Spec.InPlace);
@@ -120,19 +124,19 @@ static void replaceRow(const RowSite &S, const Kernel &K,
   };
   {
     MemoryCall Call(B, Pool);
-    const bool Compares = K.Spec.as<Comparison>();
     SmallVector<Value *> Arguments;
-    if (!Compares)
+    if (!K.Spec.as<Comparison>())
       Arguments.push_back(Result ? Result : Call.slot(*S.Bytes));
-    if (Compares || K.Spec.Terms.front().A.Reg != K.Spec.Result.Reg)
-      for (unsigned Index : S.What.Operands)
+    for (unsigned Index : S.What.Operands)
+      if (Index != S.What.Result ||
+          K.Spec.Terms.front().A.Reg != K.Spec.Result.Reg)
         Arguments.push_back(Starts[Index]);
     if (S.What.Factor)
       Arguments.push_back(S.What.Factor);
     if (K.Spec.Terms.back().A.Where == Operand::Kind::Registers)
       Arguments.push_back(S.What.Factor ? Carry : B.CreateAnd(Carry, 1));
     if (K.Spec.LengthReg)
-      Arguments.push_back(Bytes);
+      Arguments.push_back(Units);
     Carry = Call.call(K, Arguments);
   }
   for (auto [I, Is] :

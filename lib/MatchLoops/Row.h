@@ -27,6 +27,8 @@ struct Row {
   llvm::Value *Factor = nullptr;
   unsigned FactorBytes = 0;
   bool Subtracts = false;
+  /// For short limbs, the bits that each keeps.
+  unsigned LimbBits = 0;
   /// The size of the carry at the start, or 0 if it is zero. Without a factor
   /// it is a bit.
   unsigned CarryBytes = 0;
@@ -43,6 +45,10 @@ struct Row {
 #define KARAT_ROW_IDIOM(Name, ...)                                             \
   std::optional<Row> match##Name(Round &, Row, llvm::Value *FirstCarry);
 #include "MatchLoops/RowIdioms.def"
+
+/// Sets the factor of \p Claim and its size, if \p R multiplies by a value that
+/// is fixed before the loop.
+bool findFactor(const Round &R, Row &Claim);
 
 /// Changes nothing but the graph of \p R.
 std::optional<Row> matchRow(Round &R);

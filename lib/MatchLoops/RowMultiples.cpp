@@ -80,9 +80,7 @@ static bool proveStep(Round &R, Row &Claim) {
   });
 }
 
-std::optional<Row> karat::limbs::matchMultiple(Round &R, Row Claim,
-                                               Value *FirstCarry) {
-  constexpr unsigned MaxBytes = 4;
+bool karat::limbs::findFactor(const Round &R, Row &Claim) {
   BasicBlock &Body = *R.Carry->getParent();
   for (Instruction &I : Body)
     if (I.getOpcode() == Instruction::Mul && R.Run.Values.lookup(&I))
@@ -96,11 +94,18 @@ std::optional<Row> karat::limbs::matchMultiple(Round &R, Row Claim,
         if (!IsInside())
           Claim.Factor = V;
       }
-  if (!Claim.Factor || !Claim.Result || R.Stride < 0)
+  if (Claim.Factor)
+    Claim.FactorBytes =
+        std::max(1U, activeBytes(Claim.Factor, Body.getDataLayout()));
+  return Claim.Factor;
+}
+
+std::optional<Row> karat::limbs::matchMultiple(Round &R, Row Claim,
+                                               Value *FirstCarry) {
+  constexpr unsigned MaxBytes = 4;
+  if (!findFactor(R, Claim) || !Claim.Result || R.Stride < 0)
     return std::nullopt;
-  Claim.FactorBytes =
-      std::max(1U, activeBytes(Claim.Factor, Body.getDataLayout()));
-  Claim.CarryBytes = activeBytes(FirstCarry, Body.getDataLayout());
+  Claim.CarryBytes = activeBytes(FirstCarry, R.Carry->getDataLayout());
   if (Claim.FactorBytes > MaxBytes || Claim.CarryBytes > MaxBytes)
     return std::nullopt;
   for (unsigned Way = 0; Way < (Claim.Operands.size() > 1 ? 4 : 1); ++Way) {

@@ -12,6 +12,7 @@
 #include "Operations/Montgomery.h"
 #include "Operations/PlainSums.h"
 #include "Operations/Shift.h"
+#include "Operations/ShortRow.h"
 
 namespace karat {
 

@@ -263,6 +263,18 @@ NodePair Circuit::halve(NodeId A) {
   if (std::optional<NodeId> Half =
           fold([](unsigned X, unsigned, unsigned) { return X >> 1; }, A))
     return {*Half, bit(A, 0)};
+  // A byte that was doubled some times comes back without as many top bits.
+  Polynomial Lost;
+  for (NodeId Doubled = A, Even = A;
+       !Halves.contains(Even) && Nodes[Doubled].What == Kind::Sum &&
+       Nodes[Doubled].A == Nodes[Doubled].B && !Nodes[Doubled].C &&
+       Nodes[Even].Max > 1;
+       Doubled = Nodes[Doubled].A) {
+    Lost = Lost.scaled(-1) + value(Nodes[Doubled].Out).scaled(7);
+    const NodeId Half =
+        formula(value(Nodes[Doubled].A) - Lost, Nodes[Even].Max / 2);
+    Halves[std::exchange(Even, Half)] = {Half, 0};
+  }
   auto [It, IsNew] = Halves.try_emplace(A);
   if (IsNew) {
     NodeId Half = atom(Kind::Part, Nodes[A].Max / 2);

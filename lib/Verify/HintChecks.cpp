@@ -144,7 +144,8 @@ Error Executor::applyHints(State &S) {
       std::vector<NodeId> Number;
       if (Error E = lookUp(R->Bytes, S).moveInto(Number))
         return E;
-      S.Remainder.clear();
+      if (!Spec.as<ShortRow>())
+        S.Remainder.clear();
       transform(Number, std::back_inserter(S.Remainder), Content::data);
     } else if (std::holds_alternative<Congruence>(H->What) ||
                std::holds_alternative<Estimate>(H->What) ||

@@ -297,7 +297,8 @@ Error Induction::repeatLoop(const Loop &L, Path &P) {
            fullValue(*Total) * Total->Factor;
   });
   if (P.Loops.back().get() != &L || P.Step.hasStores() || Total->Factor < 1 ||
-      L.Holds.WholeProductOf || Total->Offset.mentions(IsOwnRound) ||
+      L.Holds.WholeProductOf || K.Spec.as<ShortRow>() ||
+      Total->Offset.mentions(IsOwnRound) ||
       !P.Known.imply(atMost(L.Limit, Room)))
     return createStringError("the accumulator may overflow");
   return Error::success();
@@ -343,13 +344,15 @@ Error Induction::checkReturn(Path &P) {
     End.Carries.push_back({0, Nodes.value(P.Remainder)});
     Modulus = Modulus + 1;
   }
-  if (const auto *Returned = All.Spec.as<WithCarry>()) {
-    const Operand &High = Returned->High;
+  if (const Operand High = All.Spec.outputs().back();
+      High.Where == Operand::Kind::Registers) {
+    const auto *Returned = All.Spec.as<WithCarry>();
     std::vector<NodeId> Number(High.bytes());
     for (auto [Byte, Id] : enumerate(Number))
       Id = P.S.Regs[High.Reg + Byte].byte(Nodes);
-    End.Carries.push_back({Modulus, Arithmetic.spelledOut(Number) *
-                                        (Returned->Borrows ? -1 : 1)});
+    End.Carries.push_back(
+        {Modulus, Arithmetic.spelledOut(Number) *
+                      (Returned && Returned->Borrows ? -1 : 1)});
     Modulus = Modulus + High.bytes();
     ResultRegs = High.regs();
   }

@@ -100,7 +100,7 @@ Expected<RegMask> Executor::checkReturn(State &S) {
     if (placeOf(Spec.Result, Byte, S).What != Content::Kind::Data)
       return createStringError("byte %u of the result is not computed", Byte);
   std::vector<NodeId> Below;
-  if (Spec.Shift)
+  if (Spec.Shift || Spec.as<ShortRow>())
     for (Content Value : S.Remainder)
       Below.push_back(Value.byte(Nodes));
   std::vector<NodeId> Outputs;

@@ -2,6 +2,7 @@
 
 #include "Verify/Ledger.h"
 
+#include "Verify/ResultRules.h"
 #include "Verify/StepProducts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -39,6 +40,9 @@ Error Books::admit(const Contract &Spec) {
   auto IsPlainInput = [&](const Operand *O) {
     return IsPlain(*O) && (!inMemory(*O) || O->Bits == 8);
   };
+  if (Spec.as<ShortRow>() && Spec.Result.Scaled &&
+      Spec.Result.bytes() == ShortRow::LimbBytes && IsPlain(Spec.Result))
+    return Error::success();
   const Term &First = Spec.Terms.front();
   bool IsProduct = Spec.Terms.size() == 1 && isLongProduct(First) &&
                    !First.Negative && Spec.as<Truncated>() &&
@@ -354,9 +358,48 @@ static Error proveZero(Polynomial P, std::optional<int> Bits, Facts &Known) {
   return Known.proveCongruent(P, Bits.value_or(Enough), "the loop's step");
 }
 
+/// A row of short limbs has no balance, but its one carry leads from limb to
+/// limb. A step does the limb that the carry is at, or none.
+Error Ledger::settleLimb(const ShortRow &Kind, const Balance &After,
+                         IndexFacts &Known) {
+  const uint8_t Object = All->Spec.Result.Reg;
+  if (Error E = checkUntouched(Object, After, Known))
+    return E;
+  const int64_t Stores =
+      count_if(Accesses, [](auto &Each) { return Each.New; });
+  if (Before.Carries.size() != 1 || After.Carries.size() != 1 ||
+      (Stores && Stores != ShortRow::LimbBytes) ||
+      !Known.imply(sameValue(After.Carries[0].Offset,
+                             Before.Carries[0].Offset + Stores)))
+    return createStringError("a step does not take the carry on by one limb");
+  const auto &[Offset, Carry] = Before.Carries[0];
+  if (!Stores)
+    return All->Known.proveZero(After.Carries[0].Value - Carry, "the carry");
+
+  Polynomial Total = Carry;
+  std::vector<NodeId> Limb;
+  for (int Byte = 0; Byte < Stores; ++Byte) {
+    Expected<Polynomial> Due = termsAt(All->Spec.Terms, Offset + Byte, Known);
+    if (!Due)
+      return Due.takeError();
+    Total += Due->scaled(8 * Byte);
+    const std::optional<NodeId> New =
+        cantFail(touch({Object, Offset + Byte}, Known))->New;
+    if (!New)
+      return createStringError("a step stores another limb than its carry's");
+    Limb.push_back(*New);
+  }
+  return proveLimb(Kind, All->Known, Limb, Total, After.Carries[0].Value);
+}
+
 Expected<Dyadic> Ledger::settle(const Balance &After,
                                 const std::optional<Index> &Modulus,
                                 IndexFacts &Known) {
+  if (const auto *Kind = All->Spec.as<ShortRow>()) {
+    if (Error E = settleLimb(*Kind, After, Known))
+      return E;
+    return Dyadic(0);
+  }
   StepProducts Added(*All);
   Dyadic Most;
   for (const auto &[Object, Terms] : All->Outputs) {

@@ -113,6 +113,9 @@ private:
                           const Balance &After, IndexFacts &Known,
                           llvm::SmallVectorImpl<Weighted> &Changes);
 
+  llvm::Error settleLimb(const ShortRow &Kind, const Balance &After,
+                         IndexFacts &Known);
+
   std::shared_ptr<Books> All;
   Balance Before;
   std::vector<Touched> Accesses;

@@ -44,6 +44,11 @@ struct Returned {
 KARAT_RESULT(Truncated)
 #include "Kernel/Results.def"
 
+/// Proves that \p Limb and \p Carry are what a row of short limbs makes of the
+/// sum \p Total.
+llvm::Error proveLimb(const ShortRow &Kind, Facts &Known, Bytes Limb,
+                      const Polynomial &Total, const Polynomial &Carry);
+
 } // namespace karat
 
 #endif // KARAT_VERIFY_RESULTRULES_H

@@ -47,6 +47,29 @@ TEST(Choice, MoveIsProvedForEveryLength) {
   }
 }
 
+TEST(Choice, ComparisonsAndShiftsOfAnyLength) {
+  std::vector<Contract> All{ChoiceOp{Kind::IsZero}.contract(),
+                            ChoiceOp{Kind::Less}.contract()};
+  for (unsigned Count = 1; Count < 8; ++Count)
+    for (auto What : {ShiftOp::Kind::Left, ShiftOp::Kind::Right})
+      All.push_back(ShiftOp{What, std::nullopt, Count}.contract());
+  for (const Contract &Spec : All)
+    for (Goal Aim : Goals) {
+      SCOPED_TRACE(Spec.str());
+      Kernel K = cantFail(selectKernel(Spec, aiming(Aim)));
+      EXPECT_EQ(messageOf(proveForAllLengths(K)), "");
+      EXPECT_EQ(messageOf(prove(K, 0)), "");
+      for (unsigned N : {1, 4, 7, 300})
+        EXPECT_EQ(messageOf(check(withLengthSet(K, N), 12)), "") << N;
+    }
+  auto Cycles = [](const Contract &Spec) {
+    return cantFail(proveForUse(cantFail(selectKernel(Spec, {})))).Price.Cycles;
+  };
+  EXPECT_LE(Cycles(All[1]), 212U);
+  EXPECT_LE(Cycles(All[3]), 214U);
+  EXPECT_LE(Cycles(All.back()), 312U);
+}
+
 TEST(Choice, MutantsAreRefusedOrRight) {
   for (Kind What : {Kind::IsZero, Kind::Less, Kind::Lookup})
     EXPECT_GT(expectMutantsRefusedOrRight(choiceKernel({What, 4, {}, 3}, 2)),
@@ -69,8 +92,8 @@ TEST(Choice, ContractsReadBack) {
 TEST(Shift, EveryCountInPlace) {
   for (unsigned N : {1, 3, 32})
     for (unsigned Count = 0; Count < 8 * N; Count += Count < 24 ? 1 : 29)
-      for (OtherOp::Maker *Make : {shiftLeft, shiftRight})
-        expectSound(cantFail(Make(N, Count)));
+      for (auto What : {ShiftOp::Kind::Left, ShiftOp::Kind::Right})
+        expectSound(ShiftOp{What, N, Count}.contract());
 }
 
 } // namespace

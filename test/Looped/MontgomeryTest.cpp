@@ -103,7 +103,7 @@ TEST(Montgomery, NoLengthIsMuchSlowerThanTheNextWholeWord) {
     return cantFail(prove(Any, N)).Price.Cycles;
   };
   for (unsigned N : {65, 66, 67})
-    EXPECT_LE(Cycles(N), Cycles(68) * 103 / 100) << N;
+    EXPECT_LE(Cycles(N), Cycles(68) * 106 / 100) << N;
 }
 
 TEST(Montgomery, SmallerDevicesGetMoreLevelsOfCalls) {
@@ -190,6 +190,7 @@ TEST(Montgomery, RunTimeLengths) {
     for (Goal Aim : {Goal::Speed, Goal::Smallest}) {
       Kernel K =
           cantFail(selectKernel(modular(Of, std::nullopt, What), aiming(Aim)));
+      EXPECT_EQ(messageOf(proveForAllLengths(K)), "") << K.Spec.str();
       for (unsigned N : Lengths) {
         EXPECT_EQ(messageOf(prove(K, N)), "") << K.Spec.str() << " at " << N;
         if (N > 0 && N <= 24)

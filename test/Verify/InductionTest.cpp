@@ -6,6 +6,7 @@
 #include "Inputs/Kernels.h"
 #include "Kernel/Invariant.h"
 #include "Looped/LinearKernels.h"
+#include "Operations/Operations.h"
 
 using namespace karat;
 using namespace llvm;
@@ -60,6 +61,44 @@ TEST(Induction, MutantsOfProducts) {
     expectOnlyRightMutantsProved(productLoop(What, Algorithm::Bytewise), 1);
   expectOnlyRightMutantsProved(productLoop(Mul, Algorithm::Rows), 29);
   expectOnlyRightMutantsProved(productLoop(Sqr, Algorithm::Rps), 29);
+}
+
+TEST(Induction, MutantsOfShiftsAndComparisons) {
+  for (const Contract &Spec :
+       {ShiftOp{ShiftOp::Kind::Left, std::nullopt, 3}.contract(),
+        ShiftOp{ShiftOp::Kind::Right, std::nullopt, 1}.contract(),
+        ShiftOp{ShiftOp::Kind::Right, std::nullopt, 5}.contract(),
+        ChoiceOp{ChoiceOp::Kind::Less}.contract(), ShortRowOp{14}.contract()})
+    expectOnlyRightMutantsProved(cantFail(selectKernel(Spec, {})), 1);
+}
+
+TEST(Induction, MutantsOfReductions) {
+  using Op = MontgomeryOp;
+  auto Loop = [](Op::Input Of, Reduction::Kind What, Goal Aim) {
+    return cantFail(selectKernel(Op{Of, What}.contract(), aiming(Aim)));
+  };
+  expectOnlyRightMutantsProved(
+      Loop(Op::Input::Product, Reduction::Kind::Full, Goal::Smallest), 2);
+  expectOnlyRightMutantsProved(
+      Loop(Op::Input::Number, Reduction::Kind::Lazy, Goal::Speed), 13);
+}
+
+TEST(Induction, AReductionNeedsItsLandmarks) {
+  const Kernel K = cantFail(
+      selectKernel(MontgomeryOp{MontgomeryOp::Input::Number}.contract(),
+                   aiming(Goal::Smallest)));
+  EXPECT_EQ(messageOf(proveForAllLengths(K)), "");
+  for (auto [Number, Each] : enumerate(K.Invariants)) {
+    Kernel Mutant = K;
+    Mutant.Invariants.erase(Mutant.Invariants.begin() + ptrdiff_t(Number));
+    EXPECT_NE(messageOf(proveForAllLengths(Mutant)), "") << Number;
+    if (!Each->Marks || !Each->Marks->Bytes)
+      continue;
+    Invariant Moved = *Each;
+    Moved.Marks->Reg -= 3;
+    Mutant.Invariants.push_back(std::make_shared<Invariant>(Moved));
+    EXPECT_NE(messageOf(proveForAllLengths(Mutant)), "") << Number;
+  }
 }
 
 TEST(Induction, AFaultBeyond255Rounds) {

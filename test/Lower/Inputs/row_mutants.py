@@ -120,6 +120,18 @@ FORMS = [
   return c;""",
     ),
     (
+        "a multiple added in limbs",
+        """
+  unsigned short __attribute__((may_alias)) *to16 = to, c = {word >> 16|0};
+  const __typeof__(*to16) *from = p, times = word;
+  for (u8 i = 0; i < n * sizeof(L) / 2; i++) {
+    u32 t = (u32)from[i] * ((u32)times << (W == 16)) {+|-|^} to16[i] + {c|(c & 0x7fff)};
+    to16[i] = t & {0xffff >> W / 16 + 1|0x7ffe|0xffff};
+    c = t >> {15 - W / 16|15 - W / 16 & 0x7fff|16};
+  }
+  return {c|c >> 1};""",
+    ),
+    (
         "a product",
         """
   const u8 rows = n / 2, more = n - n / 3;
