@@ -87,6 +87,13 @@ struct Cells {
 
 } // namespace
 
+static bool splitsBytes(const Index &E) {
+  return any_of(E.multiples(), [](const Index::Multiple &M) {
+    return M.Of->What == Index::Atom::Kind::Quotient &&
+           (M.Of->Number > UINT8_MAX || splitsBytes(M.Of->Argument));
+  });
+}
+
 bool IndexFacts::holdsEverywhere(
     const Region &Domain, ArrayRef<StepFunction> Functions,
     function_ref<bool(ArrayRef<int>)> Accept) const {
@@ -94,9 +101,16 @@ bool IndexFacts::holdsEverywhere(
   for (auto [Number, F] : enumerate(Functions))
     for (const Plateau &Each : F)
       All.Plateaus.emplace_back(&Each, Number);
-  Region Whole = Known & Domain;
-  return isProvedEmpty(Whole) ||
-         All.visit(Whole, 0, 0, SmallVector<int, 3>(Functions.size()));
+  auto HoldsIn = [&](const Region &Whole) {
+    return isProvedEmpty(Whole) ||
+           All.visit(Whole, 0, 0, SmallVector<int, 3>(Functions.size()));
+  };
+  // Facts about the bytes of counters seldom matter here, and cost the most.
+  Region Plain = Known;
+  erase_if(Plain.NotNegative, splitsBytes);
+  return HoldsIn(Plain & Domain) ||
+         (Plain.NotNegative.size() < Known.NotNegative.size() &&
+          HoldsIn(Known & Domain));
 }
 
 bool IndexFacts::isZero(const Region &Domain, StepFunction F) const {

@@ -71,7 +71,8 @@ private:
 /// Divides \p R by the common divisor of its factors, which it returns, and
 /// gives it a key unless combining it with another row could overflow.
 static int64_t roundRow(Row &R) {
-  int64_t Common = 0;
+  int64_t Common =
+      any_of(R.Factors, [](int64_t Factor) { return std::abs(Factor) == 1; });
   for (int64_t Factor : R.Factors)
     if (Factor && Common != 1)
       Common = std::gcd(Common, Factor);

@@ -2,8 +2,8 @@
 //
 
 #include "Looped/ChoiceKernels.h"
+#include "Looped/AnyLengthPass.h"
 #include "Looped/Blocks.h"
-#include "Looped/Pass.h"
 
 using namespace karat;
 using namespace llvm;

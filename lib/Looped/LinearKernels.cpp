@@ -7,7 +7,7 @@
 
 #include "Looped/LinearKernels.h"
 #include "AVR/Sequences.h"
-#include "Looped/Pass.h"
+#include "Looped/AnyLengthPass.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"

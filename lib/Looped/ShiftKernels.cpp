@@ -5,8 +5,8 @@
 // each byte into what stays and what goes on to the next.
 
 #include "Looped/ShiftKernels.h"
+#include "Looped/AnyLengthPass.h"
 #include "Looped/Blocks.h"
-#include "Looped/Pass.h"
 
 using namespace karat;
 using namespace llvm;

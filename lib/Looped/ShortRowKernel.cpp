@@ -4,8 +4,8 @@
 // the top two the next carry.
 
 #include "Looped/ShortRowKernel.h"
+#include "Looped/AnyLengthPass.h"
 #include "Looped/Blocks.h"
-#include "Looped/Pass.h"
 #include "Looped/ProductInvariants.h"
 
 using namespace karat;

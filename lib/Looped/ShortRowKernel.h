@@ -6,7 +6,7 @@
 #define KARAT_LOOPED_SHORTROWKERNEL_H
 
 #include "Looped/Assembler.h"
-#include "Operations/ShortRow.h"
+#include "Operations/ShortMultiple.h"
 
 namespace karat {
 

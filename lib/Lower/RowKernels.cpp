@@ -5,7 +5,7 @@
 #include "Operations/Linear.h"
 #include "Operations/Product.h"
 #include "Operations/Shift.h"
-#include "Operations/ShortRow.h"
+#include "Operations/ShortMultiple.h"
 #include "Support/Tuning.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -12,7 +12,7 @@
 #include "Operations/Montgomery.h"
 #include "Operations/PlainSums.h"
 #include "Operations/Shift.h"
-#include "Operations/ShortRow.h"
+#include "Operations/ShortMultiple.h"
 
 namespace karat {
 

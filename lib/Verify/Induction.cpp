@@ -3,97 +3,17 @@
 #include "Verify/Induction.h"
 
 #include "Verify/Alu.h"
-#include "Verify/Counts.h"
-#include "Verify/Executor.h"
-#include "Verify/ReductionStages.h"
-#include "Verify/VariableFrame.h"
+#include "Verify/InductionPaths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace karat;
+using namespace karat::induction;
 using namespace llvm;
 
-namespace {
-
-/// The values of the symbols for rounds, by depth.
-using RoundValues = std::map<unsigned, Index>;
-
-/// A loop that a path has entered.
-struct Loop {
-  const Invariant &Holds;
-  /// The path is in this round, and all rounds are below the limit.
-  Index Round, Limit;
-  /// Those of the loops around it.
-  RoundValues Outer;
-  /// What no round may change. The rest of it is unknown.
-  State Fixed;
-  VariableFrame Frame;
-  ReductionStages::Stage Stage;
-  /// The most that an accumulating carry holds in the first round.
-  Dyadic FirstTotal;
-};
-
-struct Path {
-  State S;
-  IndexFacts Known;
-  /// The step since the last invariant.
-  Ledger Step;
-  /// The one entered last is last.
-  SmallVector<std::shared_ptr<const Loop>, 4> Loops;
-  RoundValues Rounds;
-  unsigned Branches = 0;
-  VariableFrame Frame{};
-  ReductionStages Stages{};
-  /// What has been shifted out below the result.
-  NodeId Remainder = 0;
-};
-
-class Induction {
-public:
-  Induction(const Kernel &K, ArrayRef<unsigned> Targets, unsigned &Current)
-      : K(K), Targets(Targets), Current(Current) {}
-
-  Expected<Proof> run();
-
-private:
-  Path enter();
-  Error follow(Path P);
-  Error execute(const Instr &I, Path &P);
-  Error accessMemory(const Instr &I, Path &P);
-  Error branch(const Instr &I, Path &P);
-  Error checkReturn(Path &P);
-
-  Error callProduct(const Kernel &Callee, Path &P);
-  Error passLandmark(const Landmark &Here, Path &P);
-
-  Error enterLoop(const Invariant &Holds, Path &P);
-  Error repeatLoop(const Loop &L, Path &P);
-  Expected<Dyadic> checkInvariant(const Loop &L, const Index &Round, Path &P,
-                                  bool Exactly);
-  void assumeInvariant(const Loop &L, Path &P);
-  Balance balanceOf(const Invariant &Holds, const RoundValues &Rounds, Path &P);
-  RegMask writtenInLoop() const;
-
-  const Kernel &K;
-  ArrayRef<unsigned> Targets;
-  unsigned &Current;
-  Circuit Nodes{/*GuessSigns=*/false};
-  Facts Arithmetic{Nodes};
-  Counts Control;
-  std::array<Content, NumRegs> EntryRegs;
-  /// The paths that are still to be followed.
-  std::vector<Path> Waiting;
-  unsigned NextSymbol = symbols::Rounds, Steps = 0;
-  Proof Found;
-};
-
-} // namespace
-
-/// An expression of an invariant, in the symbols of the proof. It may use the
-/// first \p Offsets of i and j.
-static Index evaluate(const Index &E, const RoundValues &Rounds,
-                      unsigned Offsets = 0) {
+Index induction::evaluate(const Index &E, const RoundValues &Rounds,
+                          unsigned Offsets) {
   return E.substitute([&](unsigned Symbol) -> Index {
     if (Symbol <= symbols::Length + Offsets || symbols::isPointer(Symbol))
       return Index::symbol(Symbol);
@@ -102,15 +22,15 @@ static Index evaluate(const Index &E, const RoundValues &Rounds,
   });
 }
 
-static StepFunction evaluate(StepFunction F, const RoundValues &Rounds,
-                             unsigned Offsets) {
+static StepFunction evaluateEdges(StepFunction F, const RoundValues &Rounds,
+                                  unsigned Offsets) {
   for (Plateau &Each : F)
     for (Index &Edge : Each.Where.NotNegative)
       Edge = evaluate(Edge, Rounds, Offsets);
   return F;
 }
 
-static Content &placeOf(unsigned Reg, State &S) {
+Content &induction::placeOf(unsigned Reg, State &S) {
   return Reg == Invariant::CarryFlag ? S.Status.C
          : Reg == Invariant::TFlag   ? S.Status.T
                                      : S.Regs[Reg];
@@ -138,8 +58,8 @@ Balance Induction::balanceOf(const Invariant &Holds, const RoundValues &Rounds,
   State &S = P.S;
   if (Holds.WholeProductOf)
     return P.Step.books().finished(evaluate(*Holds.WholeProductOf, Rounds));
-  Balance B{{evaluate(Holds.Done.Written, Rounds, 1),
-             evaluate(Holds.Done.Products, Rounds, 2)},
+  Balance B{{evaluateEdges(Holds.Done.Written, Rounds, 1),
+             evaluateEdges(Holds.Done.Products, Rounds, 2)},
             {}};
   for (const Invariant::Carry &Each : Holds.Carries) {
     std::vector<NodeId> Number;
@@ -402,96 +322,6 @@ Error Induction::branch(const Instr &I, Path &P) {
     if (!Way.Known.areContradictory())
       Waiting.push_back(std::move(Way));
   }
-  return Error::success();
-}
-
-/// The first stage of a reduction may leave its work to \p Callee.
-Error Induction::callProduct(const Kernel &Callee, Path &P) {
-  const Books &Fill = P.Step.books();
-  const Contract &Sub = Callee.Spec;
-  if (Error E = checkConvention(K.Spec, Sub, P.S))
-    return E;
-  if (!P.Frame.isOpen() || P.Stages.stage() != ReductionStages::Stage::Fill ||
-      !Fill.Product || !Sub.LengthReg || Sub.as<Reduction>())
-    return createStringError("induction knows only the call of the product "
-                             "that a reduction starts with");
-  Expected<Proof> Proved = proveForAllLengths(Callee);
-  if (!Proved)
-    return Proved.takeError();
-  auto Passes = [&](unsigned Reg, const Index &Value) {
-    const std::optional<Index> Held = Control.pairAt(P.S, Reg);
-    return Held && ((*Held - Value).reduced(1 << 16) == 0 ||
-                    P.Known.imply(sameValue(*Held, Value)));
-  };
-  const Term &Own = Sub.Terms.front();
-  if (Sub.Result.bytes() != 2 || !Passes(Sub.Result.Reg, symbols::frame()) ||
-      !Passes(Own.A.Reg, symbols::pointer(Fill.Product->A.Reg)) ||
-      !Passes(Own.B->Reg, symbols::pointer(Fill.Product->B->Reg)) ||
-      !Passes(*Sub.LengthReg, symbols::length()))
-    return createStringError("the callee does not multiply the factors into "
-                             "the frame");
-  for (auto [Reg, Value] : enumerate(P.S.Regs))
-    if (Proved->Clobbers & regMask(Reg))
-      Value = Content();
-  P.S.Status = Flags();
-  Found.Price.Stack = std::max<unsigned>(
-      Found.Price.Stack, Proved->Price.Stack - P.S.Mem.stackPointer().Offset +
-                             K.Spec.Target.returnAddressBytes());
-  P.Step = P.Step.from(Fill.finished(symbols::length()));
-  return Error::success();
-}
-
-Error Induction::passLandmark(const Landmark &Here, Path &P) {
-  using Kind = Landmark::Kind;
-  if (Here.Reg + Here.Bytes > NumRegs + 1 ||
-      !(Here.What == Kind::Remainder ? Here.Bytes == 1
-        : Here.What == Kind::Difference
-            ? Here.Bytes == 1 && K.Spec.as<Comparison>()
-            : K.Spec.as<Reduction>() != nullptr))
-    return createStringError("the landmark is not for this kind of kernel");
-  std::vector<NodeId> Number;
-  for (unsigned Reg : seq(Here.Reg, Here.Reg + Here.Bytes))
-    Number.push_back(Reg < NumRegs ? P.S.Regs[Reg].byte(Nodes)
-                                   : P.S.Status.C.bit(Nodes));
-  if (Here.What == Kind::Remainder) {
-    P.Remainder = Number[0];
-    return Error::success();
-  }
-  if (Here.What == Kind::Difference)
-    return P.Step.store(
-        {P.Step.books().Spec.Result.Reg, evaluate(Here.Offset, P.Rounds)},
-        Number[0], P.Known);
-  if (Here.What == Kind::Cancellation)
-    return P.Stages.cancel(Number, P.Step, P.Known);
-  if (Here.What == Kind::Quotient) {
-    if (Error E = P.Stages.noteQuotient(
-            K.Spec, Number, evaluate(Here.Offset, P.Rounds), P.Step, P.Known))
-      return E;
-    for (auto [Byte, Id] : enumerate(Number))
-      placeOf(Here.Reg + Byte, P.S) = Content::data(Id);
-    return Error::success();
-  }
-
-  const Books &Old = P.Step.books();
-  const auto *Leaves = Old.Spec.as<WithCarry>();
-  if (Number.size() != size_t{Leaves != nullptr} ||
-      (Leaves && Nodes[Number[0]].Max > 1))
-    return createStringError("a stage does not leave its carry as a bit");
-  Balance End = Old.finished(symbols::length());
-  if (Leaves)
-    End.Carries.push_back({Old.resultBytes(), Nodes.value(Number[0]) *
-                                                  (Leaves->Borrows ? -1 : 1)});
-  if (Error E = P.Step.settle(End, Old.resultBytes() + Here.Bytes, P.Known)
-                    .takeError())
-    return E;
-  const NodeId Carry = Nodes.atom(Node::Kind::Input, 1);
-  if (Leaves)
-    placeOf(Here.Reg, P.S) = Content::data(Carry);
-  Expected<std::shared_ptr<Books>> New = P.Stages.next(K.Spec, Old, Carry);
-  if (!New)
-    return New.takeError();
-  P.Step = Ledger(*New, (*New)->opening());
-  P.Stages.endStep();
   return Error::success();
 }
 

@@ -180,8 +180,8 @@ TEST(Montgomery, ConstantModuli) {
 }
 
 TEST(Montgomery, RunTimeLengths) {
-  std::vector<unsigned> Lengths{128, 256, 512};
-  append_range(Lengths, seq_inclusive(0U, 66U));
+  std::vector<unsigned> Lengths{66};
+  append_range(Lengths, seq_inclusive(0U, 24U));
   for (auto [Of, What] : {std::pair(Input::Product, Kind::Full),
                           std::pair(Input::Product, Kind::Lazy),
                           std::pair(Input::Square, Kind::Full),

@@ -2,8 +2,8 @@
 //
 // Rows of limbs that have bits to spare.
 
-#include "Operations/ShortRow.h"
 #include "Inputs/Kernels.h"
+#include "Operations/ShortMultiple.h"
 
 using namespace karat;
 using namespace llvm;

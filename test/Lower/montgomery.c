@@ -26,7 +26,7 @@ static void choose(size_t n) {
   b[n - 1] &= 0x7f;
 }
 
-// CHECK-DAG: karat.h:{{.*}} left alone: it computes a comparison of any length
+// CHECK-DAG: karat.h:{{.*}} limb loop, a comparison of any length
 // CHECK-DAG: karat_montmul of 96 bits: {{.*}} and reduction by halves, {{.*}} proved
 // CHECK-DAG: karat_montsqr_lazy of any length: {{.*}} looped reduction
 static inline __attribute__((always_inline)) void every_form(size_t n) {

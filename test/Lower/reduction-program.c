@@ -11,9 +11,9 @@
 
 enum { MAX = 36 };
 static u16 m[MAX], x[MAX], y[MAX], t[MAX], inverse;
-static volatile u8 length = 18, wrong;
+static volatile u8 length = 20, wrong;
 
-// CHECK: Montgomery product of run-time length
+// CHECK: Montgomery product of run-time length: {{.*}} length is from
 static inline __attribute__((always_inline)) void multiply(u16 *r, const u16 *a,
                                                            const u16 *b, u8 n) {
   memset(r, 0, 2 * n + 2);

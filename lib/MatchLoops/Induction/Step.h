@@ -59,6 +59,8 @@ private:
   void noteEvents();
   void keep(llvm::MutableArrayRef<Kept> Variables);
   void keepVariables();
+
+  // In StepTransfers.cpp.
   void copyOrFill(llvm::MemIntrinsic &I);
 
   // In StepCounters.cpp.

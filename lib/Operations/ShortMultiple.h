@@ -3,8 +3,8 @@
 // Adds a multiple of one number to another, where both keep fewer than 16 bits
 // in each limb of two bytes. Loops get this kernel; karat.h has no such limbs.
 
-#ifndef KARAT_OPERATIONS_SHORTROW_H
-#define KARAT_OPERATIONS_SHORTROW_H
+#ifndef KARAT_OPERATIONS_SHORTMULTIPLE_H
+#define KARAT_OPERATIONS_SHORTMULTIPLE_H
 
 #include "Kernel/Contract.h"
 
@@ -27,4 +27,4 @@ struct ShortRowOp {
 
 } // namespace karat
 
-#endif // KARAT_OPERATIONS_SHORTROW_H
+#endif // KARAT_OPERATIONS_SHORTMULTIPLE_H

@@ -3,8 +3,8 @@
 // The loops of a kernel that passes once along numbers of a run-time length,
 // and that may hand a carry on in the flag.
 
-#ifndef KARAT_LOOPED_PASS_H
-#define KARAT_LOOPED_PASS_H
+#ifndef KARAT_LOOPED_ANYLENGTHPASS_H
+#define KARAT_LOOPED_ANYLENGTHPASS_H
 
 #include "Kernel/Invariant.h"
 #include "Looped/Assembler.h"
@@ -29,4 +29,4 @@ struct AnyLengthPass {
 
 } // namespace karat
 
-#endif // KARAT_LOOPED_PASS_H
+#endif // KARAT_LOOPED_ANYLENGTHPASS_H

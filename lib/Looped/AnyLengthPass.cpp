@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Looped/Pass.h"
+#include "Looped/AnyLengthPass.h"
 
 using namespace karat;
 using namespace llvm;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Operations/ShortRow.h"
+#include "Operations/ShortMultiple.h"
 #include "AVR/CallingConv.h"
 
 using namespace karat;
