@@ -125,7 +125,7 @@ FORMS = [
   unsigned short __attribute__((may_alias)) *to16 = to, c = {word >> 16|0};
   const __typeof__(*to16) *from = p, times = word;
   for (unsigned i = 0; i < n * sizeof(L) / 2; i++) {
-    u32 t = (u32)from[i] * ((u32)times << (W == 16)) {+|-|^} to16[i] + {c|(c & 0x7fff)};
+    u32 t = (u32)from[i] * ((u32)times << (W == 16)) {+|-|^} (u32)to16[i] + {c|(c & 0x7fff)};
     to16[i] = t & {(0x7fff >> (W / 16))|0x7ffe|0xffff};
     c = t >> {(15 - W / 16)|(15 - W / 16) & 0x7fff|16};
   }
