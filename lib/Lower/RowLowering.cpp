@@ -5,6 +5,7 @@
 
 #include "Lower/RowLowering.h"
 #include "Lower/MemoryCall.h"
+#include "Lower/RareLoop.h"
 #include "Lower/Remarks.h"
 #include "Lower/RowKernels.h"
 #include "Lower/RowProducts.h"
@@ -207,6 +208,16 @@ bool karat::isProvedByInduction(Loop &L, FunctionAnalysisManager &FAM,
   return S && (&Inner == &L || isRowOfProduct(*S, FAM, Pool));
 }
 
+/// Whether a row that has been replaced can still run, and has no product for
+/// which a kernel is yet to come.
+static bool staysForOverlap(BasicBlock &Body) {
+  return none_of(predecessors(&Body),
+                 [](BasicBlock *From) { return pred_empty(From); }) &&
+         none_of(Body, [](const Instruction &I) {
+           return I.getOpcode() == Instruction::Mul;
+         });
+}
+
 static void lowerRows(Function &F, FunctionAnalysisManager &FAM,
                       KernelPool &Pool) {
   SmallVector<BasicBlock *> Bodies;
@@ -220,6 +231,8 @@ static void lowerRows(Function &F, FunctionAnalysisManager &FAM,
       if (Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Body);
           L && L->getNumBlocks() == 1 && !(AsProduct && L->isOutermost()) &&
           lowerRow(*L, F, FAM, Pool, AsProduct)) {
+        if (Pool.aimOf(F) == Goal::Speed && staysForOverlap(*Body))
+          moveOutRareLoop(*Body);
         FAM.invalidate(F, PreservedAnalyses::none());
         Changed = true;
       }
@@ -233,7 +246,7 @@ karat::collectRows(Module &M, FunctionAnalysisManager &FAM, KernelPool &Pool) {
   return [&] {
     for (Function &F : M)
       if (!F.isDeclaration() && !F.hasOptNone() && !isHeaderFallback(F) &&
-          !isSharedHelper(F) && Pool.serves(F))
+          !isSharedHelper(F) && !holdsRareLoop(F) && Pool.serves(F))
         lowerRows(F, FAM, Pool);
   };
 }

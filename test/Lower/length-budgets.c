@@ -1,7 +1,7 @@
 // Loops take their kernels at lengths that the program does not show, and that
 // are no common size of a key.
 //
-// RUN: %same-as-host %s -O2
+// RUN: %same-as-host %s -O2 -g
 // RUN: karat run %t.elf --time=$(sed -n 's/^BUDGET(\([a-z0-9_]*\),.*/\1/p' %s \
 // RUN:   | paste -sd,) 2> %t.timed
 // RUN: %python %S/Inputs/within_budgets.py %s %t.timed
@@ -63,10 +63,24 @@ BUDGET(short_row, 988, 10) u16 short_row(u16 *r, const u16 *b, u16 k, int n) {
   return carry;
 }
 
+// The loop that stays for overlap must not make this save its registers.
+BUDGET(difference, 470, 10)
+u8 difference(u32 *r, const u32 *a, const u32 *b, u8 n) {
+  u32 borrow = 0;
+  for (u8 i = 0; i < n; i++) {
+    const u32 limb = a[i] - b[i] - borrow;
+    if (limb != a[i])
+      borrow = limb > a[i];
+    r[i] = limb;
+  }
+  return borrow;
+}
+
 static volatile int length = 44;
 
 int main(void) {
   static u16 r[48], a[24], b[24];
+  static u32 words[3][11];
   u8 *to = (u8 *)r, *x = (u8 *)a, *y = (u8 *)b;
   for (u8 round = 0; round < 8; round++) {
     draw(a, sizeof a), draw(b, sizeof b);
@@ -74,6 +88,9 @@ int main(void) {
     unequal(to, x, length, y, length - 4), note(r, sizeof r);
     upper(to, x, y, length), note(r, sizeof r);
     halve(to, length);
+    draw(words, sizeof words);
+    note64(difference(words[0], words[1], words[2], length / 4));
+    note(words, sizeof words);
     note64(less(x, y, length));
     note64(short_row(r, b, a[0], length / 2)), note(r, sizeof r);
   }
