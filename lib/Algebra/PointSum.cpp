@@ -41,7 +41,8 @@ std::optional<PointSum> PointSum::over(unsigned Number,
     const Direction D{factorOf(T.I, Number), factorOf(T.J, Number)};
     if (D == Direction(0, 0))
       return std::nullopt;
-    for (auto [At, Sign] : {std::pair(Index(0), 1), std::pair(Count, -1)})
+    for (const auto &[At, Sign] :
+         {std::pair(Index(0), 1), std::pair(Count, -1)})
       Sum.Terms
           .emplace_back(Term{replaced(T.I, Number, At),
                              replaced(T.J, Number, At), Sign * T.Times,

@@ -19,7 +19,7 @@ constexpr unsigned Low = 22, High = Low + Size, Spare = 18, Odd = 28,
 static void emitLimb(Assembler &A, const ShortRowOp &Op, BlockSource Blocks) {
   emitBlock(A, Blocks, inRegisters(Low, 2 * Size),
             {addend(inRegisters(Low, Size)),
-             {Operand::memory(RegX, 8 * Size), *A.contract().Terms[1].B},
+             {Operand::memory(RegX, 8 * Size), A.contract().Terms[1].B},
              addend(Operand::memory(RegZ, 8 * Size))},
             regMask(Spare, 2), ZeroReg);
   for (unsigned Bit = Op.Bits; Bit < 8 * Size; ++Bit)

@@ -64,7 +64,7 @@ BUDGET(short_row, 988, 10) u16 short_row(u16 *r, const u16 *b, u16 k, int n) {
 }
 
 // The loop that stays for overlap must not make this save its registers.
-BUDGET(difference, 470, 10)
+BUDGET(difference, 435, 6)
 u8 difference(u32 *r, const u32 *a, const u32 *b, u8 n) {
   u32 borrow = 0;
   for (u8 i = 0; i < n; i++) {

@@ -40,13 +40,19 @@ bool Claim::mayWrite(const Value *Base) const {
          any_of(E.Stores, [&](auto &Each) { return Each.To.At.Base == Base; });
 }
 
+bool Claim::mayChange(const Value *Base) const {
+  return mayWrite(Base) || any_of(E.Addends, [&](const Effect::Input &In) {
+           return In.Home && In.Home->At.Base == Base;
+         });
+}
+
 /// Whether no stretch lies in the bytes of \p S.
 static bool isFree(Path &P, const Stretch &S) {
   auto Old = P.State.read(S.Base, S.Low, S.High, P.Known);
   return Old && Old->size() == 1 && Old->front().Holds.What == Kind::Fixed;
 }
 
-void Claim::place(Path &P, const Effect::Input &In, Role Holds) {
+void Claim::place(Path &P, const Effect::Input &In, const Role &Holds) {
   if (!P.require(In.Home.has_value(), "a number is not in memory"))
     return;
   const Index Low = of(In.Home->At.Offset), Bytes = of(In.Home->Bytes);

@@ -72,7 +72,9 @@ public:
   /// Bytes of the array at \p Base, whose cells are limbs if they have weights.
   Stretch stretchAt(llvm::Value *Base, const Index &Low, const Index &High,
                     const Role &Holds) const;
-  bool mayWrite(const llvm::Value *Base) const;
+  /// Whether the roles of its bytes may change. Otherwise two names for one
+  /// byte do no harm.
+  bool mayChange(const llvm::Value *Base) const;
 
   const Nest &Code;
   const Effect &E;
@@ -86,7 +88,8 @@ public:
   bool Doubles = false;
 
 private:
-  void place(Path &P, const Effect::Input &In, Role Holds);
+  void place(Path &P, const Effect::Input &In, const Role &Holds);
+  bool mayWrite(const llvm::Value *Base) const;
   bool mayOverlap(llvm::Value *X, llvm::Value *Y) const;
   void checkProducts(Path &P) const;
   void checkKernelMayWrite(Path &P) const;

@@ -62,7 +62,7 @@ std::optional<Address> Step::slotAt(Value *Base, const Index &Offset,
       continue;
     if (S.Low == Offset && S.High == End)
       return Address{Base, int(Number) * SlotBytes};
-    if (!C.mayWrite(Base) || P.Known.isAtMost(S.High, Offset) ||
+    if (!C.mayChange(Base) || P.Known.isAtMost(S.High, Offset) ||
         P.Known.isAtMost(End, S.Low))
       continue;
     if (P.Known.isEqual(S.Low, Offset) && P.Known.isEqual(S.High, End))

@@ -56,7 +56,8 @@ FORMS = [
         """
   SUM sum = 0;
   for (I k = 0; k < 2 * n; k++) {
-    for (I j = k < n ? 0 : k - n + 1; j <= k && j < n; j++) {sum|sum = j == 12 ? sum / 2 : sum, sum} += (D)a[j] * b[k - j];
+    for (I j = k < n ? 0 : k - n + 1; j <= k && j < n; j++)
+      {sum|sum = j == 12 ? sum / 2 : sum, sum} += (D)a[j] * b[k - j];
     r[{k|(k == 24 ? 23 : k)}] = sum & MASK, sum >>= {W|W - (k == 20)};
   }
   return 0;""",
