@@ -219,8 +219,6 @@ static inline void karat_cswap(void *a, void *b, uint8_t bit, size_t n) {
 
 /* Montgomery arithmetic modulo an odd m of n bytes, with R = 256^n, for n up to
  * 512. minv is karat_minv(m). r may be a or b, but must not overlap m or t.
- * The loop for an n that is not constant is proved for n up to 66, and for 128,
- * 256 and 512.
  */
 
 /* The plain C takes stack for the least of 32, 66, 128, 256 and this many bytes

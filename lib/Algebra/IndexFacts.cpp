@@ -87,6 +87,7 @@ struct Cells {
 
 } // namespace
 
+/// Whether \p E divides by 256 or more, as the upper byte of a counter does.
 static bool splitsBytes(const Index &E) {
   return any_of(E.multiples(), [](const Index::Multiple &M) {
     return M.Of->What == Index::Atom::Kind::Quotient &&
@@ -97,11 +98,13 @@ static bool splitsBytes(const Index &E) {
 bool IndexFacts::holdsEverywhere(
     const Region &Domain, ArrayRef<StepFunction> Functions,
     function_ref<bool(ArrayRef<int>)> Accept) const {
-  Cells All{{}, Accept};
-  for (auto [Number, F] : enumerate(Functions))
-    for (const Plateau &Each : F)
-      All.Plateaus.emplace_back(&Each, Number);
   auto HoldsIn = [&](const Region &Whole) {
+    // A plateau that lies outside would only cut the cells finer.
+    Cells All{{}, Accept};
+    for (auto [Number, F] : enumerate(Functions))
+      for (const Plateau &Each : F)
+        if (!isProvedEmpty(Whole & Each.Where))
+          All.Plateaus.emplace_back(&Each, Number);
     return isProvedEmpty(Whole) ||
            All.visit(Whole, 0, 0, SmallVector<int, 3>(Functions.size()));
   };

@@ -4,9 +4,7 @@
 // in the order that the region had.
 
 #include "Lower/LoopFastPath.h"
-#include "Lower/SharedHelper.h"
 #include "Lower/ShortLimbs.h"
-#include "Lower/UnequalProduct.h"
 #include "Support/Tuning.h"
 
 using namespace llvm;
@@ -148,18 +146,6 @@ Value *FastPathEmitter::callKernel(unsigned Index, ArrayRef<Value *> Arguments,
   if (S.Specs[Index].LengthReg)
     All.push_back(Bytes);
   return call(*S.Kernels[Index], All);
-}
-
-void FastPathEmitter::multiplyUnequal(Value *To) {
-  const Effect::Input &X = E.Operands[0], &Y = E.Operands[1];
-  callSharedHelper(
-      B, "unequal_product_" + std::to_string(E.FirstLimbBits), B.getVoidTy(),
-      {To, pointer(X.Home->At), pointer(Y.Home->At), number(X.Bits / 8),
-       number(Y.Bits / 8)},
-      [&](IRBuilderBase &Body, Function &Helper) {
-        emitUnequalProduct(Body, Helper, E.FirstLimbBits / 8, S.Kernels, Pool);
-        Body.CreateRetVoid();
-      });
 }
 
 Value *FastPathEmitter::resultAt(Affine Low, unsigned Bits) {

@@ -80,8 +80,7 @@ public:
                           llvm::ArrayRef<llvm::Value *> Arguments,
                           llvm::Value *Bytes = nullptr);
 
-  /// Calls the kernels of unequalProductContracts().
-  void multiplyUnequal(llvm::Value *To);
+  llvm::ArrayRef<const Kernel *> kernels() const { return S.Kernels; }
 
   llvm::Value *scalar(Effect::ScalarId Id);
 

@@ -4,6 +4,7 @@
 
 #include "CodeGen/Quirks.h"
 #include "Lower/LoopBuffers.h"
+#include "Lower/SharedHelper.h"
 #include "Lower/UnequalProduct.h"
 #include "MatchLoops/Prefilter.h"
 #include "Operations/Linear.h"
@@ -185,12 +186,22 @@ static Error planUnequal(FastPath &S, const Function &F, KernelPool &Pool) {
   for (const Contract &Spec : unequalProductContracts(S.What.FirstLimbBits / 8))
     S.add(Spec);
   S.GrowsStack = !S.What.Direct;
-  S.Compute = [](FastPathEmitter &Out) {
+  S.Compute = [&Pool](FastPathEmitter &Out) {
     const Effect &E = Out.E;
     Value *To = E.Direct ? Out.pointer(E.Stores[*E.Direct].To.At)
                          : Out.B.CreateAlloca(Out.B.getInt8Ty(),
                                               Out.number(E.EndBit / 8));
-    Out.multiplyUnequal(To);
+    const Input &X = E.Operands[0], &Y = E.Operands[1];
+    callSharedHelper(Out.B,
+                     "unequal_product_" + std::to_string(E.FirstLimbBits),
+                     Out.B.getVoidTy(),
+                     {To, Out.pointer(X.Home->At), Out.pointer(Y.Home->At),
+                      Out.number(X.Bits / 8), Out.number(Y.Bits / 8)},
+                     [&](IRBuilderBase &Body, Function &Helper) {
+                       emitUnequalProduct(Body, Helper, E.FirstLimbBits / 8,
+                                          Out.kernels(), Pool);
+                       Body.CreateRetVoid();
+                     });
     return Computed{To};
   };
   return requireStack(S.GrowsStack ? resultBytes(S.What) : 0, F, Pool);

@@ -88,7 +88,9 @@ static void replaceRow(const RowSite &S, const Kernel &K,
   }
   const unsigned Stride = std::abs(S.Step.Stride);
   Value *Bytes = B.length(S.Step.Repeats, Stride);
-  Value *Units = K.Spec.as<ShortRow>() ? B.length(S.Step.Repeats, 1) : Bytes;
+  // A kernel counts a run-time length in units of its operands' own size.
+  const unsigned Unit = K.Spec.LengthReg ? K.Spec.Terms.front().A.bytes() : 1;
+  Value *Units = B.length(S.Step.Repeats, Stride / Unit);
   SmallVector<Value *, 3> Starts;
   for (const Stream &Each : S.Step.Streams)
     Starts.push_back(B.expand(
@@ -106,9 +108,9 @@ static void replaceRow(const RowSite &S, const Kernel &K,
         *Result = S.What.Result ? Starts[*S.What.Result] : nullptr;
 
   B.open();
-  if (K.Spec.as<ShortRow>() && S.What.FactorBytes > ShortRow::LimbBytes)
-    B.require(
-        B.CreateIsNull(B.CreateLShr(S.What.Factor, 8 * ShortRow::LimbBytes)));
+  for (const Term &T : K.Spec.Terms)
+    if (T.B && T.B->bytes() < S.What.FactorBytes)
+      B.require(B.CreateIsNull(B.CreateLShr(S.What.Factor, T.B->Bits)));
   for (unsigned Index : Tested.Operands)
     B.requireApart(Result, Bytes, Starts[Index], Bytes,
                    S.Step.ReadsFirst && K.Spec.InPlace);
@@ -126,7 +128,7 @@ static void replaceRow(const RowSite &S, const Kernel &K,
   {
     MemoryCall Call(B, Pool);
     SmallVector<Value *> Arguments;
-    if (!K.Spec.as<Comparison>())
+    if (K.Spec.Result.Where == Operand::Kind::Memory)
       Arguments.push_back(Result ? Result : Call.slot(*S.Bytes));
     for (unsigned Index : S.What.Operands)
       if (Index != S.What.Result ||

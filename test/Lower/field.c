@@ -27,6 +27,9 @@
 // REMARK-DAG: karat_modmul {{.*}}a kernel needs a constant modulus
 // REMARK-DAG: karat_lookup of 96 bits
 // REMARK-DAG: karat_shr of 96 bits
+// REMARK-DAG: karat_shl of any length: one looped pass
+// REMARK-DAG: karat_shr of any length: one looped pass
+// REMARK-DAG: karat_less of any length: one pass
 #include "harness.h"
 #include <karat.h>
 #include <string.h>
@@ -37,7 +40,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { N = 12, MOST = 140 };
-static u8 a[MOST], b[MOST], x[MOST], y[MOST], m[MOST], out[16][2 * N];
+static u8 a[MOST], b[MOST], x[MOST], y[MOST], m[MOST], out[17][2 * N];
 static unsigned failures;
 static volatile size_t length = N;
 
@@ -116,6 +119,10 @@ NOINLINE void choose(u8 index) {
   karat_shl(out[7], a, 21, length);
   karat_shr(out[8], a, 21, N);
   karat_shr(out[9], a, 21, length);
+  karat_shl(out[16], a, 3, length);
+  karat_shl(out[16], out[16], 1, length);
+  karat_shr(out[15], a, 1, length);
+  karat_shr(out[15], out[15], 6, length);
   karat_mul_mixed(out[10], a, N, b, 7);
   karat_mul_mixed(out[11], a, length, b, 7);
   out[12][N] = (u8)karat_mulsub(out[12], a, b, index, N);

@@ -96,7 +96,7 @@ std::optional<Address> Step::address(Value *Pointer, unsigned Bytes) {
   return slotAt(Same.Base, To->At + Same.Offset, Bytes);
 }
 
-/// Also makes the bases of the claim those that others are known by.
+/// Also makes canonical() name each array by the pointer that the claim uses.
 void Step::bindLengths() {
   for (Value *Base : C.Bases)
     if (Base)
@@ -136,7 +136,7 @@ void Step::placeLengths() {
   }
 }
 
-/// Those that the state has a role for, in its order.
+/// The values that the state has a role for, in the order of those roles.
 SmallVector<Value *, 16> Step::variables() {
   SmallVector<Value *, 16> All;
   if (P.Call)
@@ -169,7 +169,8 @@ void Step::bindVariables(bool CountersAlone) {
   Values = P.Call ? &Inner : &T.Values;
 }
 
-/// A helper with no loop is part of a step, and gives null.
+/// Returns the first instruction of a helper with a loop. For any other call it
+/// returns null, and the tracer runs that call within the step.
 Instruction *Step::enterHelper(CallInst &Call) {
   Function *Callee = Call.getCalledFunction();
   if (P.Call || Callee == Call.getFunction() || !isSmallHelper(Callee) ||

@@ -6,7 +6,7 @@ lines for their remarks. The others have one choice replaced.
 
 import random
 
-from mutation import mutate, print_program, spell
+from mutation import mutate, print_heading, print_program, spell
 
 # L is a limb, D a wider type, W the bits of a limb, N the length. Each form lists its W and N.
 POLYNOMIALS = [(16, 16), (32, 17), (16, 19), (64, 16)]
@@ -87,10 +87,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     meaning, sizes, form = FORMS[index % len(FORMS)]
     bits, limbs = sizes[index // len(FORMS) % len(sizes)] if is_right else rng.choice(sizes)
     words = {"L": f"l{index}", "D": f"u{max(32, bits)}", "W": bits, "N": limbs}
-    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-    print(f'#line 1 "f{index}.c"')
-    if is_right:
-        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{.*}}}}{meaning}")
+    print_heading(index, f"u{bits}", f"{{{{.*}}}}{meaning}" if is_right else None)
     print(f"NOINLINE void f{index}(void *to, const void *x, const void *y) {{")
     print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;")
     print(spell(mutate(form, None if is_right else rng), words) + "\n}")

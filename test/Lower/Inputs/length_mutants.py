@@ -7,7 +7,7 @@ shows only from ten limbs up, where no trace looks. The program runs each at man
 
 import random
 
-from mutation import mutate, print_program, spell
+from mutation import mutate, print_heading, print_program, spell
 
 # L is a limb, D two limbs, W the bits in use, I a counter, n and other lengths, v the inverse of m.
 COLUMN = """
@@ -266,8 +266,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     mask = f"(u{bits}){2**used - 1}u"
     words = {"L": f"l{index}", "D": f"u{2 * bits}", "SUM": f"u{wide}", "W": used, "MASK": mask}
     words |= {"I": rng.choice(COUNTERS), "LONGEST": LONGEST, "ROW": f"row{index}"}
-    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-    print(f'#line 1 "f{index}.c"')
+    print_heading(index, f"u{bits}", None)
     if "ROW" in form:
         print(spell(HELPER, words))
     if is_right:

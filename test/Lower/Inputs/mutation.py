@@ -26,6 +26,14 @@ def spell(text: str, words: dict[str, object]) -> str:
     return re.sub(r"\w+", lambda word: str(words.get(word[0], word[0])), text)
 
 
+def print_heading(index: int, limb: str, remark: str | None) -> None:
+    """Names the limb type and the file of one function, and expects the remark if there is one."""
+    print(f"typedef {limb} __attribute__((may_alias)) l{index};")
+    print(f'#line 1 "f{index}.c"')
+    if remark:
+        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {remark}")
+
+
 def print_program(print_loop: Callable[[int, random.Random], str], helpers: str) -> None:
     """Prints the program for the arguments SEED and COUNT. print_loop prints one function, and returns its call."""
     seed, count = map(int, sys.argv[1:])

@@ -7,7 +7,7 @@ loops take for granted: the inverse, the size of the limbs, or that nothing over
 
 import random
 
-from mutation import mutate, print_program, spell
+from mutation import mutate, print_heading, print_program, spell
 
 # L is a limb, D two limbs, W the bits in use, N the length, v the inverse of m.
 FORMS = [
@@ -126,10 +126,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     mask = f"(u{bits}){2**used - 1}u"
     words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": used, "MASK": mask, "N": "n" if index % 2 else limbs}
     meaning, form = FORMS[index % len(FORMS)]
-    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-    print(f'#line 1 "f{index}.c"')
-    if is_right:
-        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{{meaning}}}}}")
+    print_heading(index, f"u{bits}", f"{{{{{meaning}}}}}" if is_right else None)
     print(f"NOINLINE u32 f{index}(void *to, const void *x, const void *y, const void *z, u32 word, u8 n) {{")
     print(f"  l{index} *r = to, v = word;\n  const l{index} *a = x, *b = y, *m = z;")
     print(spell(mutate(form, None if is_right else rng), words) + "\n}")

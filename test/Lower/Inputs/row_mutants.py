@@ -6,7 +6,7 @@ lines for their remarks. The others have one choice replaced.
 
 import random
 
-from mutation import mutate, print_program, spell
+from mutation import mutate, print_heading, print_program, spell
 
 # L is a limb, D two limbs, W its bits, N the length, k a limb from the caller.
 FORMS = [
@@ -171,10 +171,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     words = {"L": f"l{index}", "D": f"u{2 * bits}", "W": bits, "MAX": f"(u{bits})-1"}
     meaning, form = FORMS[index % len(FORMS)]
     body = spell(mutate(form, None if is_right else rng), words | {"N": "n" if index % 2 else limbs})
-    print(f"typedef u{bits} __attribute__((may_alias)) l{index};")
-    print(f'#line 1 "f{index}.c"')
-    if is_right:
-        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {meaning} of")
+    print_heading(index, f"u{bits}", f"{meaning} of" if is_right else None)
     print(f"NOINLINE u32 f{index}(void *to, const void *p, const void *q, u8 n, u32 word) {{")
     print(f"  l{index} *r = to, k = word;\n  const l{index} *a = p, *b = q;{body}\n}}")
     return f'run(f{index}, {limbs}, {size}, "f{index}");'

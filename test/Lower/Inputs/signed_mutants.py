@@ -6,7 +6,7 @@ their remarks. The others have one choice replaced. Some calls have a limb that 
 
 import random
 
-from mutation import mutate, print_program, spell
+from mutation import mutate, print_heading, print_program, spell
 
 # D is a signed type for sums, W the bits in use, N the length.
 COLUMNS = """
@@ -68,10 +68,7 @@ def print_loop(index: int, rng: random.Random) -> str:
     is_right = index < len(RADICES) * len(FORMS)
     bits, used, limbs = RADICES[index // len(FORMS)] if is_right else rng.choice(RADICES)
     words = {"D": f"int{2 * bits}_t", "W": used, "MASK": 2**used - 1, "N": "n" if index % 2 else limbs}
-    print(f"typedef int{bits}_t __attribute__((may_alias)) l{index};")
-    print(f'#line 1 "f{index}.c"')
-    if is_right:
-        print(f"// CHECK: f{index}.c:{{{{.*}}}} remark: limb loop, {{{{.*}}}} {used} bits and a sign")
+    print_heading(index, f"int{bits}_t", f"{{{{.*}}}} {used} bits and a sign" if is_right else None)
     print(f"NOINLINE void f{index}(void *to, const void *x, const void *y, u8 n) {{")
     print(f"  l{index} *r = to;\n  const l{index} *a = x, *b = y;")
     print(spell(mutate(FORMS[index % len(FORMS)], None if is_right else rng), words) + "\n}")
